@@ -1,0 +1,33 @@
+#pragma once
+
+#include <fmt/core.h>
+
+#include <atomic>
+#include <string_view>
+#include <utility>
+
+namespace jfrnative {
+
+// Prints "jfrnative: MESSAGE" as one line on standard error. Control characters in it are escaped.
+void print_problem(std::string_view message) noexcept;
+
+template <typename... Args>
+void warn(fmt::format_string<Args...> format, Args&&... args) {
+  print_problem(fmt::format(format, std::forward<Args>(args)...));
+}
+
+// A warning that is given the first time only.
+class WarnOnce {
+ public:
+  template <typename... Args>
+  void operator()(fmt::format_string<Args...> format, Args&&... args) {
+    if (!given_.exchange(true)) warn(format, std::forward<Args>(args)...);
+  }
+  // For when the cause has gone, so that its return is reported.
+  void rearm() { given_ = false; }
+
+ private:
+  std::atomic<bool> given_ = false;
+};
+
+}  // namespace jfrnative
