@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "options/log_options.h"
+
+namespace jfrnative::options {
+
+// The keys of -XX:FlightRecorderOptions. Sizes are in bytes, checked, and consistent with each other.
+struct RecorderOptions {
+  std::optional<std::string> repository;
+  std::optional<std::string> dump_path;
+  std::optional<int32_t> stack_depth;
+  std::optional<int64_t> global_buffer_count;
+  std::optional<int64_t> global_buffer_size;
+  std::optional<int64_t> thread_buffer_size;
+  std::optional<int64_t> memory_size;
+  std::optional<int64_t> max_chunk_size;
+  std::optional<int64_t> old_object_queue_size;
+  std::optional<bool> sample_threads;
+  std::optional<bool> retransform;
+  std::optional<bool> preserve_repository;
+  // Each replaces the default filters, extends them if it starts with '+', or is "none".
+  std::optional<std::string> redact_key;
+  std::optional<std::string> redact_argument;
+};
+
+struct Options {
+  std::vector<std::string> recordings;  // what follows each -XX:StartFlightRecording: and is given to JFR.start
+  RecorderOptions recorder;
+  bool has_recorder_options = false;
+  std::optional<bool> flight_recorder;  // -XX:+FlightRecorder or -XX:-FlightRecorder
+  std::vector<LogOption> logging;
+};
+
+// Whether parse_options takes this word of a command line.
+bool is_recorder_word(std::string_view word);
+
+// Throws an Error that names the word and what is wrong with it.
+Options parse_options(std::span<const std::string> words);
+
+// Splits the agent's OPTIONS, or an environment variable, at spaces outside quotes. join_words is its inverse.
+std::vector<std::string> split_words(std::string_view text);
+std::string join_words(std::span<const std::string> words);
+
+}  // namespace jfrnative::options
