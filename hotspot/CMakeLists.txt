@@ -1,0 +1,2 @@
+jfrnative_module(USES support)
+target_link_libraries(jfrnative_hotspot PUBLIC jfrnative_jni_headers)
