@@ -11,6 +11,7 @@ include(cmake/module.cmake)
 
 # A folder uses only those before it.
 add_subdirectory(support)
+add_subdirectory(classfile)
 add_subdirectory(hotspot)
 
 if(JFRNATIVE_TESTS)

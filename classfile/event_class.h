@@ -10,7 +10,7 @@
 // Names are as in the class file: modified UTF-8, with slashes.
 namespace jfrnative::classfile {
 
-// Views into the class file. Quick and free of allocation where it can be, since every loaded class passes through.
+// Views into the class file. Reads no further than the constant pool, since every loaded class passes through.
 struct ClassNames {
   std::string_view name;
   std::string_view super_name;  // empty for java/lang/Object and module-info
@@ -30,7 +30,8 @@ struct EventMembers {
   std::string_view state_descriptor;
   bool registers_itself = false;  // call FlightRecorder.register first in <clinit>
 };
-// Adds the fields and empty methods whose bodies jdk.jfr writes later.
+// Adds the fields and empty methods whose bodies jdk.jfr writes later. A class that has one of them already, with the
+// same type, is refused, as by HotSpot.
 Bytes add_event_members(ByteView class_file, const EventMembers& members);
 
 // Lets subclasses of jdk.jfr.Event override its methods.

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstdint>
+
+#include "classfile/class_file.h"
+
+namespace jfrnative::classfile {
+
+enum Opcode : uint8_t {
+  kNop = 0x00,
+  kIconst0 = 0x03,
+  kLdcW = 0x13,
+  kIload = 0x15,  // followed by those for long, float, double and references
+  kAload0 = 0x2A,
+  kIreturn = 0xAC,  // likewise
+  kReturn = 0xB1,
+  kInvokeSpecial = 0xB7,
+  kInvokeStatic = 0xB8,
+  kCheckCast = 0xC0,
+};
+
+// Instructions that neither branch nor are branched to, and so need no stack map frames.
+struct StraightCode {
+  Bytes instructions;
+  uint16_t max_stack = 0;
+  uint16_t max_locals = 0;
+};
+
+// For a method that has no code yet.
+void add_code(ConstantPool& pool, MemberInfo& method, const StraightCode& code);
+
+// Makes `prologue` run first. It must leave the stack empty and the types of the locals as they were.
+void prepend_code(const ConstantPool& pool, MemberInfo& method, StraightCode prologue);
+
+}  // namespace jfrnative::classfile
