@@ -1,0 +1,49 @@
+# shellcheck shell=bash disable=SC2034  # the lists are used by the scripts that source this file
+# The Debian 12 packages that each job needs.
+
+BUILD_PACKAGES=(
+  cmake
+  g++
+  libcli11-dev
+  libfmt-dev
+  libutfcpp-dev
+  libxxhash-dev
+  ninja-build
+  openjdk-17-jdk-headless
+  robin-map-dev
+)
+DEMO_PACKAGES=(
+  openjdk-17-jre-zero
+)
+LINT_PACKAGES=(
+  clang-format-16
+  clang-tidy-16
+  jq
+  shellcheck
+)
+TEST_PACKAGES=(
+  libgmock-dev
+  libgtest-dev
+  maven
+)
+
+install_packages() {
+  if ! command -v apt-get >/dev/null; then
+    say "This is not Debian, so nothing is installed. Needed are the equivalents of: $*"
+    return
+  fi
+  local package missing=() as_root=()
+  for package; do
+    [[ $(dpkg-query --show --showformat='${db:Status-Status}\n' "$package" 2>/dev/null) =~ (^|$'\n')installed ]] ||
+      missing+=("$package")
+  done
+  ((${#missing[@]})) || return 0
+
+  if ((EUID != 0)); then
+    command -v sudo >/dev/null || die "there is no sudo; as root, run: apt-get install ${missing[*]}"
+    as_root=(sudo)
+  fi
+  say "Installing ${missing[*]}"
+  "${as_root[@]}" apt-get update -qq
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "${missing[@]}"
+}
