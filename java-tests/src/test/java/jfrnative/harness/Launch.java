@@ -1,0 +1,86 @@
+package jfrnative.harness;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** Prepares one start of a VM, in an empty working folder under target/runs that stays for diagnosis. */
+public final class Launch {
+  public static final Path PROGRAMS = Path.of("target/classes").toAbsolutePath();
+
+  private final Vm vm;
+  private final String name;
+  private final Path directory;
+  private final List<String> recorderOptions = new ArrayList<>();
+  private final List<String> flags = new ArrayList<>();
+  private final Map<String, String> environment = new HashMap<>();
+
+  Launch(Vm vm, String name) throws IOException {
+    this.vm = vm;
+    this.name = name;
+    directory = Path.of("target/runs", vm.name(), name).toAbsolutePath();
+    if (Files.exists(directory)) {
+      try (Stream<Path> files = Files.walk(directory)) {
+        for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
+          Files.delete(file);
+        }
+      }
+    }
+    recorderOptions.addAll(vm.recorderOptions());
+    flags("-Djava.io.tmpdir=" + Files.createDirectories(file("tmp")), "-cp", PROGRAMS.toString());
+  }
+
+  public Vm vm() {
+    return vm;
+  }
+
+  /** A fresh launch of the same VM, for a test that needs several. */
+  public Launch another(String suffix) throws IOException {
+    return new Launch(vm, name + "." + suffix);
+  }
+
+  /** Words such as -XX:StartFlightRecording, which each route delivers in its own way. */
+  public Launch recorder(String... options) {
+    recorderOptions.addAll(List.of(options));
+    return this;
+  }
+
+  public Launch flags(String... words) {
+    flags.addAll(List.of(words));
+    return this;
+  }
+
+  public Launch environment(String variable, String value) {
+    environment.put(variable, value);
+    return this;
+  }
+
+  public Path file(String relative) {
+    return directory.resolve(relative);
+  }
+
+  public Launch write(String relative, String content) throws IOException {
+    Files.createDirectories(file(relative).getParent());
+    Files.writeString(file(relative), content);
+    return this;
+  }
+
+  public Child start(Class<?> program, Object... arguments) {
+    List<String> words = new ArrayList<>(flags);
+    words.add(program.getName());
+    Stream.of(arguments).map(String::valueOf).forEach(words::add);
+    return new Child(vm, vm.route().command(vm.java(), recorderOptions, words), environment, directory);
+  }
+
+  public Run run(Class<?> program, Object... arguments) {
+    try (Child child = start(program, arguments)) {
+      return child.finish();
+    }
+  }
+}

@@ -1,0 +1,16 @@
+package jfrnative.harness;
+
+import java.nio.file.Path;
+
+/** Where the things under test are. Tests run in java-tests/. */
+public final class Product {
+  private static final Path BUILD = Path.of(System.getProperty("jfrnative.build", "../build")).toAbsolutePath();
+
+  public static final Path LIBRARY = BUILD.resolve("lib/libjfrnative.so").normalize();
+  public static final Path COMMAND = BUILD.resolve("bin/jfrnative").normalize();
+
+  /** Starts each error and warning. */
+  public static final String PREFIX = "jfrnative: ";
+
+  private Product() {}
+}

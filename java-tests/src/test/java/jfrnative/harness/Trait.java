@@ -1,0 +1,13 @@
+package jfrnative.harness;
+
+/** What a test may need of a VM. */
+public enum Trait {
+  /** Has just-in-time compilers. */
+  COMPILERS,
+  /** Has jdk.jfr.consumer.EventStream. */
+  STREAMING,
+  /** Takes the recorder's options wherever java takes options. */
+  JAVA_OPTIONS,
+  /** Records with jfrnative, unlike the reference VMs. */
+  JFRNATIVE
+}

@@ -1,0 +1,108 @@
+package jfrnative.readers;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.List;
+import java.util.concurrent.Callable;
+import jdk.jfr.consumer.RecordedEvent;
+import jfrnative.programs.Mark;
+
+/** A recording that passed all three readers, as a whole and with each chunk cut out alone. */
+public record Recorded(Path file, List<Chunk> chunks, List<RecordedEvent> events) {
+  /**
+   * @param ours whether jfrnative, and not HotSpot's recorder, must have written it
+   */
+  public static Recorded read(Path file, boolean ours) {
+    List<Chunk> chunks = within(file, () -> Chunk.split(Files.readAllBytes(file)));
+    assertThat(chunks).as("chunks of %s", file).isNotEmpty();
+    int eventsInChunks = 0;
+    for (int i = 0; i < chunks.size(); i++) {
+      Chunk chunk = chunks.get(i);
+      Chunk previous = i == 0 ? null : chunks.get(i - 1);
+      eventsInChunks +=
+          within(
+              "chunk " + i + " of " + file,
+              () -> {
+                checkHeader(chunk, previous, ours);
+                References.check(chunk);
+                return chunks.size() == 1 ? 0 : countAlone(chunk, file.resolveSibling("chunk-being-checked"));
+              });
+    }
+    List<RecordedEvent> events = within(file, () -> Readers.readWithAll(file));
+    if (chunks.size() > 1) {
+      assertThat(events.size()).as("events of %s, against its chunks", file).isEqualTo(eventsInChunks);
+    }
+    return new Recorded(file, chunks, events);
+  }
+
+  /** The events of one type, in the order in which they ended. */
+  public List<RecordedEvent> events(String type) {
+    return events.stream()
+        .filter(event -> event.getEventType().getName().equals(type))
+        .sorted(Comparator.comparing(RecordedEvent::getEndTime))
+        .toList();
+  }
+
+  public RecordedEvent only(String type) {
+    List<RecordedEvent> found = events(type);
+    assertThat(found).as("%s in %s", type, file).hasSize(1);
+    return found.get(0);
+  }
+
+  public List<Object> values(String type, String field) {
+    return events(type).stream().map(event -> event.<Object>getValue(field)).toList();
+  }
+
+  /** The texts of the {@link Mark} events. */
+  public List<String> marks() {
+    return events(Mark.NAME).stream().map(event -> event.getString("text")).toList();
+  }
+
+  public RecordedEvent mark(String text) {
+    List<RecordedEvent> found = events(Mark.NAME).stream().filter(e -> text.equals(e.getString("text"))).toList();
+    assertThat(found).as("mark '%s' in %s", text, file).hasSize(1);
+    return found.get(0);
+  }
+
+  public byte[] bytes() {
+    try {
+      return Files.readAllBytes(file);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** The method names of an event's stack, innermost first. */
+  public static List<String> methods(RecordedEvent event) {
+    assertThat(event.getStackTrace()).as("stack of %s", event).isNotNull();
+    return event.getStackTrace().getFrames().stream().map(frame -> frame.getMethod().getName()).toList();
+  }
+
+  private static void checkHeader(Chunk chunk, Chunk previous, boolean ours) {
+    assertThat(chunk.isOurs()).as("written by jfrnative").isEqualTo(ours);
+    assertThat(chunk.isFinished()).as("finished").isTrue();
+    assertThat(chunk.durationNanos()).as("duration").isPositive();
+    if (previous != null) {
+      assertThat(chunk.startNanos()).as("start").isEqualTo(previous.startNanos() + previous.durationNanos());
+    }
+  }
+
+  private static int countAlone(Chunk chunk, Path scratch) throws Exception {
+    int count = Readers.readWithAll(Files.write(scratch, chunk.bytes())).size();
+    Files.delete(scratch);
+    return count;
+  }
+
+  private static <T> T within(Object place, Callable<T> check) {
+    try {
+      return check.call();
+    } catch (Exception | AssertionError | InternalError e) {
+      throw new AssertionError("In " + place + ": " + e, e);
+    }
+  }
+}
