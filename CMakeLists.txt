@@ -13,6 +13,7 @@ include(cmake/module.cmake)
 add_subdirectory(support)
 add_subdirectory(classfile)
 add_subdirectory(hotspot)
+add_subdirectory(periodic)
 
 if(JFRNATIVE_TESTS)
   enable_testing()

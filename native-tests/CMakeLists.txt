@@ -13,3 +13,4 @@ function(jfrnative_test folder)
 endfunction()
 
 jfrnative_test(support)
+jfrnative_test(periodic)
