@@ -12,6 +12,7 @@ include(cmake/module.cmake)
 # A folder uses only those before it.
 add_subdirectory(support)
 add_subdirectory(classfile)
+add_subdirectory(options)
 add_subdirectory(hotspot)
 add_subdirectory(periodic)
 

@@ -11,7 +11,8 @@
 
 namespace jfrnative::options {
 
-// The keys of -XX:FlightRecorderOptions. Sizes are in bytes, checked, and consistent with each other.
+// The keys of -XX:FlightRecorderOptions. Sizes are in bytes, checked, and consistent with each other: the four for
+// buffer memory are all set or all unset. A new key is a member here and a line in the table of recorder_options.cpp.
 struct RecorderOptions {
   std::optional<std::string> repository;
   std::optional<std::string> dump_path;
@@ -38,13 +39,15 @@ struct Options {
   std::vector<LogOption> logging;
 };
 
-// Whether parse_options takes this word of a command line.
+// Whether this word of a command line is for parse_options. So is a misspelling of one of our flags, to be refused
+// there, and an -Xlog word that the VM needs too (see share_log_word).
 bool is_recorder_word(std::string_view word);
 
 // Throws an Error that names the word and what is wrong with it.
 Options parse_options(std::span<const std::string> words);
 
-// Splits the agent's OPTIONS, or an environment variable, at spaces outside quotes. join_words is its inverse.
+// Splits the agent's OPTIONS before each option that follows a space outside quotes. Quotes around a whole word are
+// removed, and those around a value are kept. Throws an Error if one is not closed. join_words is its inverse.
 std::vector<std::string> split_words(std::string_view text);
 std::string join_words(std::span<const std::string> words);
 
