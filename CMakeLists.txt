@@ -11,6 +11,8 @@ include(cmake/module.cmake)
 
 # A folder uses only those before it.
 add_subdirectory(support)
+add_subdirectory(repository)
+add_subdirectory(recorder)
 add_subdirectory(classfile)
 add_subdirectory(options)
 add_subdirectory(hotspot)

@@ -1,0 +1,103 @@
+#pragma once
+
+#include <atomic>
+#include <initializer_list>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "recorder/schema.h"
+#include "recorder/value.h"
+#include "repository/journal_log.h"
+#include "support/log.h"
+
+namespace jfrnative {
+
+// A pool and a key in one number.
+inline uint64_t constant_id(const Type& pool, Key key) {
+  return pool.id << 48 ^ key;
+}
+
+// Every constant that an event may refer to, encoded, and mirrored in the journal. Thread-safe.
+//
+// A key is never used again for something else. A constant stays while it is held, while it has been used since the
+// last sweep began, and while another constant or a buffered event refers to it. So whoever gets a key that is not
+// held commits the event, or defines the constant that refers to it, within the same IdScope.
+class Constants {
+ public:
+  enum class Hold : bool { kNo, kYes };
+
+  explicit Constants(Schema& schema) : schema_(schema) {}
+
+  // The same content gives the same key.
+  Key intern(const Type& pool, ByteView encoded, Hold hold = Hold::kNo);
+  Key intern(const Type& pool, std::initializer_list<Field> fields, Hold hold = Hold::kNo);
+  // For symbols and enumerations.
+  Key intern_text(const Type& pool, std::string_view text, Hold hold = Hold::kNo);
+  // A key of its own, whatever the content.
+  Key add(const Type& pool, std::initializer_list<Field> fields, Hold hold = Hold::kNo);
+  // For pools whose keys are chosen elsewhere. Defining a key again replaces its content and keeps its holds.
+  void define(const Type& pool, Key key, ByteView encoded, Hold hold = Hold::kNo);
+  void define(const Type& pool, Key key, std::initializer_list<Field> fields, Hold hold = Hold::kNo);
+  // Uses the constant again, if it is still there.
+  bool use(const Type& pool, Key key, Hold hold = Hold::kNo);
+  // Ends one hold.
+  void release(const Type& pool, Key key);
+
+  // The values of `fields`, with text for a symbol or an enumeration replaced by its key.
+  void resolve(const Type& type, std::span<const Field> fields, std::vector<std::string_view>& names,
+               std::vector<Value>& values);
+  Bytes encode(const Type& type, std::initializer_list<Field> fields);
+
+  // Appends the constant's content to `out`, if there is one.
+  bool copy(const Type& pool, Key key, Bytes& out) const;
+  std::vector<Key> enumeration_keys(const Type& pool) const;
+
+  // From now on the journal in `directory` has all metadata and constants. Empty: nothing is written to a file.
+  void mirror_to(std::string directory);
+  bool is_mirrored() const;
+  void mirror_metadata(uint64_t key, ByteView descriptor);
+
+  // The memory, or else the disk space, that a sweep could reduce.
+  size_t footprint() const { return footprint_.load(std::memory_order_relaxed); }
+  uint64_t generation() const { return generation_.load(std::memory_order_acquire); }
+  void begin_generation();
+  // Frees what was last used in an earlier generation and cannot be reached from `roots` or from `kept_pool`.
+  void collect(const HashSet<uint64_t>& roots, const Type* kept_pool);
+
+ private:
+  struct Entry {
+    const Type* pool;
+    Key key;
+    uint64_t generation = 0;
+    uint32_t holds = 0;
+    bool reached = false;
+    uint64_t content_hash = 0;  // 0 unless it is interned
+    Bytes content;
+  };
+
+  static size_t footprint_of(const Entry& entry);
+  Entry* find(const Type& pool, Key key) const;
+  Key touch(Entry& entry, Hold hold);
+  Entry& put(const Type& pool, Key key, ByteView encoded);
+  void mirror(uint64_t pool, Key key, ByteView encoded);
+  void rewrite_mirror();
+  void stop_mirror(const std::exception& cause);
+
+  Schema& schema_;
+  std::atomic<uint64_t> generation_ = 1;
+  std::atomic<size_t> footprint_ = 0;
+
+  mutable std::mutex mutex_;
+  HashMap<uint64_t, std::unique_ptr<Entry>> entries_;
+  HashMap<uint64_t, Entry*> by_content_;
+  HashMap<uint64_t, Key> next_keys_;
+  HashMap<uint64_t, std::vector<Key>> enumerations_;
+  std::string mirror_directory_;
+  std::optional<JournalLog> mirror_;
+  WarnOnce unmirrored_;
+};
+
+}  // namespace jfrnative

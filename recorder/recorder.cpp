@@ -1,0 +1,141 @@
+#include "recorder/recorder.h"
+
+#include <algorithm>
+#include <array>
+
+#include "repository/journal_format.h"
+#include "support/native_thread.h"
+
+namespace jfrnative {
+namespace {
+
+constexpr std::chrono::milliseconds kTimedWorkInterval(1000);
+constexpr std::chrono::milliseconds kSweepRetryInterval(5);
+
+bool has_slot(const Type& type, std::string_view name) {
+  return std::ranges::find(type.slots, name, &Slot::name) != type.slots.end();
+}
+
+}  // namespace
+
+Recorder::Recorder(Sweeper::Limits limits) : sweeper_(schema_, constants_, stacks_, threads_, output_, limits) {}
+
+Recorder::~Recorder() {
+  stopping_ = true;
+  storage_.wake_writer();
+  if (service_.joinable()) service_.join();
+}
+
+void Recorder::store_metadata(ByteView descriptor) {
+  schema_.store(descriptor);
+  constants_.mirror_metadata(journal::kWholeMetadata, descriptor);
+  event_types_.on_new_metadata();
+}
+
+void Recorder::store_type(uint64_t id, ByteView descriptor_of_one_type) {
+  schema_.add_stray(descriptor_of_one_type);
+  constants_.mirror_metadata(id, descriptor_of_one_type);
+}
+
+template <typename Change>
+void Recorder::change_output(Change change) {
+  report_losses();
+  const uint64_t backing = storage_.pool().backing();
+  change();
+  if (storage_.pool().backing() == backing) return;
+  native_writer_.release_blocks();
+  host_->revoke_blocks();
+  if (output_.is_recording()) storage_.wake_writer();
+}
+
+void Recorder::begin_recording() {
+  std::call_once(service_started_, [this] { service_ = start_native_thread("JFR Writer", [this] { serve(); }); });
+  change_output([this] { output_.begin(); });
+  storage_.replenish();
+  storage_.wake_writer();
+  event_types_.set_recording(true);
+}
+
+void Recorder::end_recording() {
+  change_output([this] { output_.end(); });
+  event_types_.set_recording(false);
+}
+
+void Recorder::set_output(std::optional<std::string> path) {
+  change_output([&] { output_.set_path(std::move(path)); });
+}
+
+void Recorder::flush() {
+  change_output([this] { output_.flush(); });
+}
+
+void Recorder::sweep_if_due() {
+  if (output_.is_recording() && sweeper_.is_due() && sweeper_.begin(*host_)) storage_.wake_writer();
+}
+
+void Recorder::emit(EventType& type, std::span<const Field> fields, const Occurrence& occurrence) {
+  if (!type.enabled()) return;
+  const Type& layout = *type.layout();
+  if (occurrence.duration_ticks < type.threshold_ticks() && has_slot(layout, "duration")) return;
+  const int64_t start = occurrence.start_ticks ? *occurrence.start_ticks : clock_.now() - occurrence.duration_ticks;
+
+  ThreadState& thread = threads_.current();
+  const IdScope scope(threads_, thread);
+  Key thread_key = occurrence.thread.value_or(0);
+  if (!occurrence.thread && has_slot(layout, "eventThread")) {
+    host_->identify(thread);
+    if (thread.excluded) return;
+    thread_key = thread.key;
+  }
+  Key stack = 0;
+  if (type.wants_stack() && has_slot(layout, "stackTrace")) {
+    stack = occurrence.stack ? *occurrence.stack : stacks_.current(*host_, thread, occurrence.skipped_frames);
+  }
+
+  std::vector<std::string_view> names;
+  std::vector<Value> values;
+  names.reserve(fields.size() + 4);
+  values.reserve(fields.size() + 4);
+  constants_.resolve(layout, fields, names, values);
+  names.insert(names.end(), {"startTime", "duration", "eventThread", "stackTrace"});
+  values.insert(values.end(), {start, occurrence.duration_ticks, thread_key, stack});
+  commit(Encoder(layout, names), values, MayWait::kYes);
+}
+
+void Recorder::report_losses() {
+  const std::lock_guard lock(losses_mutex_);
+  const uint64_t total = storage_.lost_bytes();
+  if (total == reported_loss_) return;
+  const EventType& type = event_type("jdk.DataLoss");
+  if (!type.enabled()) return;
+  const Encoder encoder(*type.layout(), std::array<std::string_view, 3>{"startTime", "amount", "total"});
+  if (commit(encoder, std::array<Value, 3>{clock_.now(), total - reported_loss_, total}, MayWait::kNo)) {
+    reported_loss_ = total;
+  }
+}
+
+void Recorder::serve() {
+  auto next_timed_work = std::chrono::steady_clock::now();
+  while (!stopping_) {
+    try {
+      output_.write_full_blocks();
+      if (output_.is_recording()) storage_.replenish();
+      sweeper_.finish_if_ready();
+      if (const auto now = std::chrono::steady_clock::now(); now >= next_timed_work) {
+        next_timed_work = now + kTimedWorkInterval;
+        do_timed_work();
+      }
+    } catch (const std::exception& error) {
+      service_warning_("the writer thread failed, and will try again: {}", error.what());
+    }
+    storage_.sleep_until_woken(sweeper_.is_waiting() ? kSweepRetryInterval : kTimedWorkInterval);
+  }
+}
+
+void Recorder::do_timed_work() {
+  clock_.steer();
+  report_losses();
+  output_.trim();
+}
+
+}  // namespace jfrnative

@@ -1,0 +1,47 @@
+#include "repository/journal_log.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdio>
+
+#include "repository/journal_format.h"
+#include "support/error.h"
+
+namespace jfrnative {
+namespace {
+
+constexpr uint64_t kWindowStep = 256 << 10;  // a multiple of every page size
+
+}  // namespace
+
+JournalLog::JournalLog(std::string directory) : path_(std::move(directory) + "/" + journal::kLogName) {
+  unlink((path_ + ".new").c_str());
+  file_ = File(path_ + ".new", O_RDWR | O_CREAT | O_EXCL);
+}
+
+void JournalLog::append(uint32_t pool, uint64_t key, ByteView bytes) {
+  const size_t record_size = sizeof(journal::RecordHeader) + bytes.size();
+  const uint64_t end = size_ + journal::RecordHeader::padded(record_size);
+  if (end > window_offset_ + window_.size()) {
+    const uint64_t offset = size_ / kWindowStep * kWindowStep;
+    const uint64_t length = (end / kWindowStep + 1) * kWindowStep - offset;
+    file_.reserve(offset, length);
+    window_ = Mapping::shared(file_, offset, length);
+    window_offset_ = offset;
+  }
+  uint8_t* out = window_.data() + (size_ - window_offset_);
+  auto& header = *reinterpret_cast<journal::RecordHeader*>(out);
+  header.pool = pool;
+  header.key = key;
+  std::ranges::copy(bytes, out + sizeof header);
+  header.size.store(static_cast<uint32_t>(record_size), std::memory_order_release);
+  size_ = end;
+}
+
+void JournalLog::install() {
+  if (std::rename(file_.path().c_str(), path_.c_str()) != 0) throw_errno("cannot replace {}", path_);
+}
+
+}  // namespace jfrnative

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <pthread.h>
+
+#include <csignal>
+#include <thread>
+#include <utility>
+
+namespace jfrnative {
+
+// Starts a thread that the VM does not know. It takes no signal, since those are the program's.
+template <typename Run>
+std::thread start_native_thread(const char* name, Run run) {
+  sigset_t all;
+  sigset_t previous;
+  sigfillset(&all);
+  for (const int fault : {SIGSEGV, SIGBUS, SIGFPE, SIGILL}) sigdelset(&all, fault);
+  pthread_sigmask(SIG_BLOCK, &all, &previous);
+  struct Restore {
+    sigset_t& mask;
+    ~Restore() { pthread_sigmask(SIG_SETMASK, &mask, nullptr); }
+  } restore{previous};
+  return std::thread([name, run = std::move(run)]() mutable {
+    pthread_setname_np(pthread_self(), name);
+    run();
+  });
+}
+
+}  // namespace jfrnative
