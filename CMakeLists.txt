@@ -17,6 +17,7 @@ add_subdirectory(classfile)
 add_subdirectory(options)
 add_subdirectory(hotspot)
 add_subdirectory(periodic)
+add_subdirectory(tooling)
 
 if(JFRNATIVE_TESTS)
   enable_testing()

@@ -14,3 +14,4 @@ endfunction()
 
 jfrnative_test(support)
 jfrnative_test(periodic)
+jfrnative_test(tooling)

@@ -1,0 +1,2 @@
+jfrnative_module(USES support classfile)
+target_link_libraries(jfrnative_tooling PUBLIC jfrnative_jni_headers)
