@@ -1,0 +1,160 @@
+#include "hotspot/stack_walker.h"
+
+#include <algorithm>
+#include <atomic>
+#include <optional>
+#include <string_view>
+
+#include "hotspot/continuations.h"
+#include "hotspot/decoder.h"
+#include "hotspot/frames_x86_64.h"
+#include "hotspot/frames_zero.h"
+#include "hotspot/quiet_jni.h"
+#include "hotspot/scopes.h"
+
+namespace jfrnative::hotspot {
+namespace {
+
+// A fingerprint is a header (epoch, frame limit) and a word for each physical frame:
+//   compiled      0 | compile id | offset of the return address
+//   interpreted   1 | jmethodID, less its three zero bits | low 19 bits of the bytecode's address
+// A Method's address would not do, as it is reused after unloading. The bytecode's address, unlike its index, changes
+// at the very moment of a redefinition, whereas the epoch advances a little before.
+constexpr uint64_t kInterpretedTag = uint64_t{1} << 63;
+constexpr uint64_t kBcpMask = (1 << 19) - 1;
+constexpr uint64_t kContinuationWord = 1;
+// Stands for frames that cannot be read before a decode(), and so never equals the fingerprint taken after it.
+constexpr uint64_t kUnreadWord = 2;
+
+struct Fingerprinter {
+  const Methods* methods;
+  uint64_t* next;
+  uint64_t* end;
+
+  bool add(uint64_t word) {
+    *next++ = word;
+    return next != end;
+  }
+  bool interpreted(Address method, Address bcp) {
+    return add(kInterpretedTag | uint64_t{methods->peek_id(method)} << 16 | (bcp & kBcpMask));
+  }
+  bool compiled(const CallSite& site) { return add(uint64_t{site.compile_id} << 32 | site.offset); }
+  void frozen() {}
+};
+
+struct Collector {
+  const CodeCache* code;
+  const Scopes* scopes;
+  RawStack* stack;
+  size_t max_frames;
+  bool failed = false;
+
+  bool interpreted(Address method, Address bcp) const {
+    stack->frames.push_back({method, bcp, FrameType::interpreted});
+    return stack->frames.size() < max_frames;
+  }
+  bool compiled(const CallSite& site) {
+    failed = !scopes->expand(site, code->method(site.nmethod), stack->frames);
+    return !failed && stack->frames.size() < max_frames;
+  }
+  void frozen() const { stack->has_frozen_frames = true; }
+};
+
+bool is_zero_vm(jvmtiEnv* jvmti) {
+  char* name = nullptr;
+  if (jvmti->GetSystemProperty("java.vm.name", &name) != JVMTI_ERROR_NONE) return false;
+  const bool zero = std::string_view(name).find("Zero") != std::string_view::npos;
+  jvmti->Deallocate(reinterpret_cast<unsigned char*>(name));
+  return zero;
+}
+
+// A JNIEnv is a field of the VM's JavaThread, whose address java.lang.Thread holds.
+Address find_env_offset(Layout& layout, JNIEnv* env) {
+  const QuietJni jni(env);
+  jclass type = jni.find_class("java/lang/Thread");
+  const char* getter = layout.has("JavaThread", "_vthread") ? "currentCarrierThread" : "currentThread";
+  jobject thread = jni.call(type, jni.static_method(type, getter, "()Ljava/lang/Thread;"));
+  jfieldID address = jni.field(type, "eetop", "J");
+  const Address offset = reinterpret_cast<Address>(env) - (thread && address ? env->GetLongField(thread, address) : 0);
+  layout.expect(offset < layout.size("JavaThread"));
+  return offset;
+}
+
+class Walker final : public StackWalker {
+ public:
+  Walker(Layout& layout, const Methods& methods, JNIEnv* env, jvmtiEnv* jvmti)
+      : methods_(methods),
+        decoder_(methods_, jvmti),
+        env_offset_(find_env_offset(layout, env)),
+        stack_end_(layout.offset("JavaThread", "Thread", "_stack_base")) {
+    if (is_zero_vm(jvmti)) {
+      zero_.emplace(layout);
+    } else {
+      x86_.emplace(layout, methods_, continuations_);
+      scopes_.emplace(layout);
+    }
+  }
+
+  size_t fingerprint(JNIEnv* env, std::span<uint64_t> words, int max_frames) const override {
+    if (max_frames < 1 || words.size() < 2 || decoder_.refuted()) return 0;
+    words[0] = uint64_t{epoch_.load(std::memory_order_relaxed)} << 32 | static_cast<uint32_t>(max_frames);
+    // Every physical frame is at least one Java frame, so max_frames of them settle what decode() gives.
+    const size_t wanted = static_cast<size_t>(max_frames) + 1;
+    Fingerprinter print{&methods_, &words[1], words.data() + std::min(words.size(), wanted)};
+    const WalkEnd end = decoder_.proven() ? walk(env, print) : WalkEnd::unprepared;
+    if (end == WalkEnd::lost) return 0;
+    if (end != WalkEnd::finished) print.add(end == WalkEnd::continuation ? kContinuationWord : kUnreadWord);
+    return print.next == print.end && words.size() < wanted ? 0 : print.next - words.data();
+  }
+
+  bool decode(JNIEnv* env, int max_frames, std::vector<Frame>& out) override {
+    if (max_frames < 1 || decoder_.refuted()) return false;
+    constexpr size_t kUsualFrames = 40;
+    RawStack stack;
+    stack.frames.reserve(kUsualFrames);
+    Collector collect{x86_ ? &x86_->code() : nullptr, scopes_ ? &*scopes_ : nullptr, &stack,
+                      static_cast<size_t>(max_frames)};
+    const WalkEnd end = walk(env, collect);
+    if (end == WalkEnd::lost || collect.failed) return false;
+    if (end != WalkEnd::finished) continuations_.prepare(env, methods_);
+    if (end == WalkEnd::unprepared) return decode(env, max_frames, out);
+    if (end == WalkEnd::continuation) {
+      if (!continuations_.entry()) return false;
+      stack.frames.push_back({Methods::of(continuations_.entry()), 0, FrameType::native});
+      stack.ends_in_continuation = true;
+    }
+    stack.frames.resize(std::min(stack.frames.size(), collect.max_frames));
+    return decoder_.decode(stack, max_frames, out);
+  }
+
+  void advance_epoch() override { epoch_++; }
+
+ private:
+  template <typename Visitor>
+  [[gnu::always_inline]] WalkEnd walk(JNIEnv* env, Visitor& visitor) const {
+    const Address thread = reinterpret_cast<Address>(env) - env_offset_;
+    const Address stack_end = load(thread + stack_end_);
+    return x86_ ? x86_->walk(env, thread, stack_end, visitor) : zero_->walk(thread, stack_end, visitor);
+  }
+
+  Methods methods_;
+  Continuations continuations_;
+  Decoder decoder_;
+  Address env_offset_;
+  Offset stack_end_;
+  std::atomic<uint32_t> epoch_ = 0;
+  std::optional<X86Frames> x86_;
+  std::optional<Scopes> scopes_;
+  std::optional<ZeroFrames> zero_;
+};
+
+}  // namespace
+
+std::unique_ptr<StackWalker> StackWalker::create(const VmStructs& structs, const Methods& methods, JNIEnv* env,
+                                                 jvmtiEnv* jvmti) {
+  Layout layout(structs);
+  auto walker = std::make_unique<Walker>(layout, methods, env, jvmti);
+  return layout.complete() ? std::move(walker) : nullptr;
+}
+
+}  // namespace jfrnative::hotspot
