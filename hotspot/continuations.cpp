@@ -48,7 +48,7 @@ void Continuations::prepare(JNIEnv* env, const Methods& methods) {
   keep(copy_memory_, function(jni.method(unsafe, "copyMemory0", "(Ljava/lang/Object;JLjava/lang/Object;JJ)V")));
   jmethodID of_chunk = jni.method(chunk, "isEmpty", "()Z");
   keep(chunk_header_, of_chunk ? methods.instance_size(Methods::of(of_chunk)) : 0);
-  state_.store(complete ? State::ready : State::failed, std::memory_order_release);
+  state_.store(complete ? State::kReady : State::kFailed, std::memory_order_release);
 }
 
 FrozenStack::FrozenStack(JNIEnv* env, const Continuations& continuations)

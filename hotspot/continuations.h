@@ -15,8 +15,8 @@ class Continuations {
  public:
   // Calls JNI. Afterwards either ready() or failed() holds.
   void prepare(JNIEnv* env, const Methods& methods);
-  bool ready() const { return state_.load(std::memory_order_acquire) == State::ready; }
-  bool failed() const { return state_.load(std::memory_order_acquire) == State::failed; }
+  bool ready() const { return state_.load(std::memory_order_acquire) == State::kReady; }
+  bool failed() const { return state_.load(std::memory_order_acquire) == State::kFailed; }
 
   // The native method at the bottom of every continuation, once prepared.
   jmethodID entry() const { return entry_; }
@@ -24,9 +24,9 @@ class Continuations {
 
  private:
   friend class FrozenStack;
-  enum class State { unprepared, ready, failed };
+  enum class State { kUnprepared, kReady, kFailed };
 
-  std::atomic<State> state_ = State::unprepared;
+  std::atomic<State> state_ = State::kUnprepared;
   std::atomic<jmethodID> entry_;
   std::atomic<jfieldID> continuation_, tail_, parent_, sp_, bottom_;
   std::atomic<Address> current_carrier_, copy_memory_, chunk_header_;

@@ -4,6 +4,7 @@
 
 #include <array>
 #include <atomic>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -15,7 +16,8 @@ namespace jfrnative::hotspot {
 // What one walk found.
 struct RawStack {
   std::vector<RawFrame> frames;
-  bool has_frozen_frames = false;
+  // The index of the first frame that was read from the Java heap.
+  std::optional<size_t> first_frozen;
   // The last frame is a continuation's entry, which JVMTI does not show.
   bool ends_in_continuation = false;
 };
@@ -30,11 +32,12 @@ class Decoder {
   bool decode(const RawStack& stack, int max_frames, std::vector<Frame>& out);
 
   // Until a first stack has agreed, what the walker takes for a Method may be anything.
-  bool proven() const { return state_.load(std::memory_order_relaxed) == State::proven; }
-  bool refuted() const { return state_.load(std::memory_order_relaxed) == State::refuted; }
+  bool proven() const { return state_.load(std::memory_order_relaxed) == State::kProven; }
+  bool frozen_proven() const { return agreements_[kFrozen].load(std::memory_order_relaxed) > 0; }
+  bool refuted() const { return state_.load(std::memory_order_relaxed) == State::kRefuted; }
 
  private:
-  enum class State { unproven, proven, refuted };
+  enum class State { kUnproven, kProven, kRefuted };
   enum Feature { kAny, kCompiled, kInlined, kFrozen, kFeatures };
 
   bool translate(const RawStack& stack, std::vector<Frame>& out) const;
@@ -44,7 +47,7 @@ class Decoder {
 
   const Methods& methods_;
   jvmtiEnv* jvmti_;
-  std::atomic<State> state_ = State::unproven;
+  std::atomic<State> state_ = State::kUnproven;
   std::array<std::atomic<int>, kFeatures> agreements_{};
   std::atomic<int> disagreements_ = 0;
   // The task at the root of every virtual thread. Below any other continuation the stack goes on.

@@ -8,7 +8,7 @@
 
 namespace jfrnative::hotspot {
 
-enum class FrameType : uint8_t { interpreted, compiled, inlined, native };
+enum class FrameType : uint8_t { kInterpreted, kCompiled, kInlined, kNative };
 
 struct Frame {
   jmethodID method;
@@ -25,10 +25,10 @@ struct RawFrame {
 
 // How a walk ended.
 enum class WalkEnd : uint8_t {
-  finished,      // at the thread's first frame, or where the visitor had enough
-  continuation,  // at the entry of a continuation, which is a virtual thread's first frame
-  unprepared,    // at frozen frames, before Continuations::prepare
-  lost,          // at a frame that we cannot step over
+  kFinished,      // at the thread's first frame, or where the visitor had enough
+  kContinuation,  // at the entry of a continuation, which is a virtual thread's first frame
+  kUnprepared,    // at frozen frames, which cannot be read yet
+  kLost,          // at a frame that we cannot step over
 };
 
 }  // namespace jfrnative::hotspot

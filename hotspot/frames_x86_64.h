@@ -18,7 +18,7 @@ namespace jfrnative::hotspot {
 // A visitor gets each physical Java frame, top first, and returns whether it wants more:
 //   bool interpreted(Address method, Address bcp);
 //   bool compiled(const CallSite& site);
-// It is told by frozen() that the frames which follow come from the Java heap.
+//   bool enter_frozen();  // before the frames that come from the Java heap
 class X86Frames {
  public:
 #ifdef __x86_64__
@@ -53,52 +53,52 @@ class X86Frames {
   template <typename Visitor>
   [[gnu::always_inline]] WalkEnd walk(JNIEnv* env, Address thread, Address stack_end, Visitor& visitor) const {
     Registers at;
-    if (!resume(thread + anchor_, at)) return WalkEnd::finished;
+    if (!resume(thread + anchor_, at)) return WalkEnd::kFinished;
     for (;;) {
       CallSite site;
       while (code_.recall(at.pc, site)) {
-        if (!visitor.compiled(site)) return WalkEnd::finished;
+        if (!visitor.compiled(site)) return WalkEnd::kFinished;
         pop(site.frame_words, at);
       }
       while (code_.in_interpreter(at.pc)) {
-        if (at.fp < at.sp || at.fp >= stack_end) return WalkEnd::lost;
-        if (!visitor.interpreted(slot(at.fp, kMethod), slot(at.fp, kBcp))) return WalkEnd::finished;
+        if (at.fp < at.sp || at.fp >= stack_end) return WalkEnd::kLost;
+        if (!visitor.interpreted(slot(at.fp, kMethod), slot(at.fp, kBcp))) return WalkEnd::kFinished;
         at = {slot(at.fp, kSenderSp), slot(at.fp, kReturnPc), slot(at.fp, 0)};
       }
       if (at.pc == call_stub_) {
-        if (at.fp < at.sp || at.fp >= stack_end) return WalkEnd::lost;
-        if (!resume(slot(at.fp, kCallWrapper) + wrapper_anchor_, at)) return WalkEnd::finished;
+        if (at.fp < at.sp || at.fp >= stack_end) return WalkEnd::kLost;
+        if (!resume(slot(at.fp, kCallWrapper) + wrapper_anchor_, at)) return WalkEnd::kFinished;
         continue;
       }
       if (code_.recall(at.pc, site)) continue;
 
       const Code code = identify(at.pc);
       switch (code.kind) {
-        case Kind::method:
-        case Kind::deoptimised:
-        case Kind::stub:
-          if (at.sp + code_.frame_words(code.blob) * kWord >= stack_end) return WalkEnd::lost;
-          if (code.kind != Kind::stub) {
-            const Address pc = code.kind == Kind::method ? at.pc : load(at.sp + code_.saved_pc_offset(code.blob));
-            if (!code_.contains(code.blob, pc)) return WalkEnd::lost;
-            if (!visitor.compiled(code_.site(code.blob, pc))) return WalkEnd::finished;
+        case Kind::kMethod:
+        case Kind::kDeoptimised:
+        case Kind::kStub:
+          if (at.sp + code_.frame_words(code.blob) * kWord >= stack_end) return WalkEnd::kLost;
+          if (code.kind != Kind::kStub) {
+            const Address pc = code.kind == Kind::kMethod ? at.pc : load(at.sp + code_.saved_pc_offset(code.blob));
+            if (!code_.contains(code.blob, pc)) return WalkEnd::kLost;
+            if (!visitor.compiled(code_.site(code.blob, pc))) return WalkEnd::kFinished;
           }
           pop(code_.frame_words(code.blob), at);
           break;
-        case Kind::upcall:
-          if (!resume(at.sp + load<int32_t>(code.blob + upcall_data_) + upcall_anchor_, at)) return WalkEnd::finished;
+        case Kind::kUpcall:
+          if (!resume(at.sp + load<int32_t>(code.blob + upcall_data_) + upcall_anchor_, at)) return WalkEnd::kFinished;
           break;
-        case Kind::continuation_entry:
-          return WalkEnd::continuation;
-        case Kind::return_barrier: {
+        case Kind::kContinuationEntry:
+          return WalkEnd::kContinuation;
+        case Kind::kReturnBarrier: {
           // A copy, so that the loops above can keep the visitor in registers.
           Visitor rest = visitor;
           const WalkEnd end = walk_frozen(env, rest);
           visitor = rest;
           return end;
         }
-        case Kind::unknown:
-          return WalkEnd::lost;
+        case Kind::kUnknown:
+          return WalkEnd::kLost;
       }
     }
   }
@@ -113,7 +113,7 @@ class X86Frames {
   struct Registers {
     Address sp, pc, fp;
   };
-  enum class Kind { method, deoptimised, stub, upcall, continuation_entry, return_barrier, unknown };
+  enum class Kind { kMethod, kDeoptimised, kStub, kUpcall, kContinuationEntry, kReturnBarrier, kUnknown };
   struct Code {
     Kind kind;
     Address blob;
@@ -134,33 +134,33 @@ class X86Frames {
   }
 
   [[gnu::noinline]] Code identify(Address pc) const {
-    if (pc == return_barrier_.load(std::memory_order_relaxed)) return {Kind::return_barrier};
-    if (pc == continuation_entry_.load(std::memory_order_relaxed)) return {Kind::continuation_entry};
+    if (pc == return_barrier_.load(std::memory_order_relaxed)) return {Kind::kReturnBarrier};
+    if (pc == continuation_entry_.load(std::memory_order_relaxed)) return {Kind::kContinuationEntry};
     const Address blob = code_.find_blob(pc);
-    if (!blob) return {Kind::unknown};
-    if (upcall_data_ && load<uint8_t>(blob + blob_kind_) == upcall_kind_) return {Kind::upcall, blob};
+    if (!blob) return {Kind::kUnknown};
+    if (upcall_data_ && load<uint8_t>(blob + blob_kind_) == upcall_kind_) return {Kind::kUpcall, blob};
     if (code_.frame_words(blob) <= 0) {
       // The barrier is the only one of the continuation stubs that a frame returns to.
-      if (!std::strstr(code_.name(blob), "continuation")) return {Kind::unknown};
+      if (!std::strstr(code_.name(blob), "continuation")) return {Kind::kUnknown};
       return_barrier_.store(pc, std::memory_order_relaxed);
-      return {Kind::return_barrier};
+      return {Kind::kReturnBarrier};
     }
-    if (!code_.is_nmethod(blob)) return {Kind::stub, blob};
-    if (code_.is_deopt_handler(blob, pc, kCallSize)) return {Kind::deoptimised, blob};
+    if (!code_.is_nmethod(blob)) return {Kind::kStub, blob};
+    if (code_.is_deopt_handler(blob, pc, kCallSize)) return {Kind::kDeoptimised, blob};
     if (Continuations::is_entry(methods_, code_.method(blob))) {
       continuation_entry_.store(pc, std::memory_order_relaxed);
-      return {Kind::continuation_entry};
+      return {Kind::kContinuationEntry};
     }
     code_.remember(code_.site(blob, pc));
-    return {Kind::method, blob};
+    return {Kind::kMethod, blob};
   }
 
   // Frozen frames look like others, except that their pointers into the stack are distances in words.
   template <typename Visitor>
   [[gnu::noinline]] WalkEnd walk_frozen(JNIEnv* env, Visitor& visitor) const {
     using Index = FrozenStack::Index;
-    if (!continuations_.ready()) return continuations_.failed() ? WalkEnd::lost : WalkEnd::unprepared;
-    visitor.frozen();
+    if (!continuations_.ready()) return continuations_.failed() ? WalkEnd::kLost : WalkEnd::kUnprepared;
+    if (!visitor.enter_frozen()) return WalkEnd::kUnprepared;
     FrozenStack stack(env, continuations_);
     auto follow = [&stack](Index base, Index offset) { return base + static_cast<Index>(stack.word(base + offset)); };
     while (stack.next_chunk()) {
@@ -169,8 +169,8 @@ class X86Frames {
         Address pc = stack.word(link + kReturnPc);
         if (code_.in_interpreter(pc)) {
           const Index fp = follow(link, 0);
-          if (fp <= link || fp >= stack.bottom()) return WalkEnd::lost;
-          if (!visitor.interpreted(stack.word(fp + kMethod), stack.word(fp + kBcp))) return WalkEnd::finished;
+          if (fp <= link || fp >= stack.bottom()) return WalkEnd::kLost;
+          if (!visitor.interpreted(stack.word(fp + kMethod), stack.word(fp + kBcp))) return WalkEnd::kFinished;
           if (follow(fp, kLocals) + 1 >= stack.bottom()) break;
           sp = follow(fp, kSenderSp);
           link = fp;
@@ -179,21 +179,21 @@ class X86Frames {
         CallSite site;
         if (!code_.recall(pc, site)) {
           const Code code = identify(pc);
-          if (code.kind == Kind::deoptimised) {
+          if (code.kind == Kind::kDeoptimised) {
             pc = stack.word(sp + static_cast<Index>(code_.saved_pc_offset(code.blob) / kWord));
-          } else if (code.kind != Kind::method) {
-            return WalkEnd::lost;
+          } else if (code.kind != Kind::kMethod) {
+            return WalkEnd::kLost;
           }
-          if (!code_.contains(code.blob, pc)) return WalkEnd::lost;
+          if (!code_.contains(code.blob, pc)) return WalkEnd::kLost;
           site = code_.site(code.blob, pc);
         }
-        if (!visitor.compiled(site)) return WalkEnd::finished;
+        if (!visitor.compiled(site)) return WalkEnd::kFinished;
         sp += static_cast<Index>(site.frame_words);
         link = sp - kCallerSp;
         if (sp + kCallerSp >= stack.bottom()) break;
       }
     }
-    return WalkEnd::continuation;
+    return WalkEnd::kContinuation;
   }
 
   CodeCache code_;

@@ -18,21 +18,21 @@ class ZeroFrames {
 
   template <typename Visitor>
   [[gnu::always_inline]] WalkEnd walk(Address thread, Address stack_end, Visitor& visitor) const {
-    if (!load(thread + anchor_ + anchor_sp_)) return WalkEnd::finished;
+    if (!load(thread + anchor_ + anchor_sp_)) return WalkEnd::kFinished;
     auto newer = reinterpret_cast<Address>(__builtin_frame_address(0));
     for (Address frame = load(thread + anchor_ + kAnchorFrame); frame > newer && frame < stack_end;
          newer = frame, frame = load(frame)) {
       const auto kind = load<int32_t>(frame - kKind);
       if (kind == kInterpreted && !visitor.interpreted(load(frame - kMethod), load(frame - kBcp))) {
-        return WalkEnd::finished;
+        return WalkEnd::kFinished;
       }
       if (kind == kEntry) {
         const Address wrapper = load(frame - kCallWrapper);
         if (wrapper < reinterpret_cast<Address>(__builtin_frame_address(0)) || wrapper >= stack_end) break;
-        if (!load(wrapper + wrapper_anchor_ + anchor_sp_)) return WalkEnd::finished;
+        if (!load(wrapper + wrapper_anchor_ + anchor_sp_)) return WalkEnd::kFinished;
       }
     }
-    return WalkEnd::lost;
+    return WalkEnd::kLost;
   }
 
  private:

@@ -88,10 +88,10 @@ bool Scopes::expand(const CallSite& site, Address method, std::vector<RawFrame>&
     const Address slot = in.methods.begin + (Address{method_number} - 1) * kWord;
     if (caller >= scope || slot < in.methods.begin || slot >= in.methods.end) return false;
     // A synchronized method takes its lock at index -1.
-    out.push_back({load(slot), std::max(bci_plus_one, 1U) - 1, FrameType::inlined});
+    out.push_back({load(slot), std::max(bci_plus_one, 1U) - 1, FrameType::kInlined});
     scope = caller;
   }
-  out.back().type = FrameType::compiled;
+  out.back().type = FrameType::kCompiled;
   return out.back().method == method;
 }
 

@@ -28,6 +28,7 @@ constexpr uint64_t kUnreadWord = 2;
 
 struct Fingerprinter {
   const Methods* methods;
+  const Decoder* decoder;
   uint64_t* next;
   uint64_t* end;
 
@@ -39,7 +40,7 @@ struct Fingerprinter {
     return add(kInterpretedTag | uint64_t{methods->peek_id(method)} << 16 | (bcp & kBcpMask));
   }
   bool compiled(const CallSite& site) { return add(uint64_t{site.compile_id} << 32 | site.offset); }
-  void frozen() {}
+  bool enter_frozen() const { return decoder->frozen_proven(); }
 };
 
 struct Collector {
@@ -50,14 +51,17 @@ struct Collector {
   bool failed = false;
 
   bool interpreted(Address method, Address bcp) const {
-    stack->frames.push_back({method, bcp, FrameType::interpreted});
+    stack->frames.push_back({method, bcp, FrameType::kInterpreted});
     return stack->frames.size() < max_frames;
   }
   bool compiled(const CallSite& site) {
     failed = !scopes->expand(site, code->method(site.nmethod), stack->frames);
     return !failed && stack->frames.size() < max_frames;
   }
-  void frozen() const { stack->has_frozen_frames = true; }
+  bool enter_frozen() const {
+    stack->first_frozen = stack->frames.size();
+    return true;
+  }
 };
 
 bool is_zero_vm(jvmtiEnv* jvmti) {
@@ -100,10 +104,10 @@ class Walker final : public StackWalker {
     words[0] = uint64_t{epoch_.load(std::memory_order_relaxed)} << 32 | static_cast<uint32_t>(max_frames);
     // Every physical frame is at least one Java frame, so max_frames of them settle what decode() gives.
     const size_t wanted = static_cast<size_t>(max_frames) + 1;
-    Fingerprinter print{&methods_, &words[1], words.data() + std::min(words.size(), wanted)};
-    const WalkEnd end = decoder_.proven() ? walk(env, print) : WalkEnd::unprepared;
-    if (end == WalkEnd::lost) return 0;
-    if (end != WalkEnd::finished) print.add(end == WalkEnd::continuation ? kContinuationWord : kUnreadWord);
+    Fingerprinter print{&methods_, &decoder_, &words[1], words.data() + std::min(words.size(), wanted)};
+    const WalkEnd end = decoder_.proven() ? walk(env, print) : WalkEnd::kUnprepared;
+    if (end == WalkEnd::kLost) return 0;
+    if (end != WalkEnd::kFinished) print.add(end == WalkEnd::kContinuation ? kContinuationWord : kUnreadWord);
     return print.next == print.end && words.size() < wanted ? 0 : print.next - words.data();
   }
 
@@ -115,12 +119,12 @@ class Walker final : public StackWalker {
     Collector collect{x86_ ? &x86_->code() : nullptr, scopes_ ? &*scopes_ : nullptr, &stack,
                       static_cast<size_t>(max_frames)};
     const WalkEnd end = walk(env, collect);
-    if (end == WalkEnd::lost || collect.failed) return false;
-    if (end != WalkEnd::finished) continuations_.prepare(env, methods_);
-    if (end == WalkEnd::unprepared) return decode(env, max_frames, out);
-    if (end == WalkEnd::continuation) {
+    if (end == WalkEnd::kLost || collect.failed) return false;
+    if (end != WalkEnd::kFinished) continuations_.prepare(env, methods_);
+    if (end == WalkEnd::kUnprepared) return decode(env, max_frames, out);
+    if (end == WalkEnd::kContinuation) {
       if (!continuations_.entry()) return false;
-      stack.frames.push_back({Methods::of(continuations_.entry()), 0, FrameType::native});
+      stack.frames.push_back({Methods::of(continuations_.entry()), 0, FrameType::kNative});
       stack.ends_in_continuation = true;
     }
     stack.frames.resize(std::min(stack.frames.size(), collect.max_frames));
