@@ -11,6 +11,13 @@
 
 namespace jfrnative::options {
 
+// The files and libraries through which system profilers learn of compiled code.
+struct JitMap {
+  bool perf_map = false;
+  bool jitdump = false;
+  bool oprofile = false;
+};
+
 // The keys of -XX:FlightRecorderOptions. Sizes are in bytes, checked, and consistent with each other: the four for
 // buffer memory are all set or all unset. A new key is a member here and a line in the table of recorder_options.cpp.
 struct RecorderOptions {
@@ -26,6 +33,7 @@ struct RecorderOptions {
   std::optional<bool> sample_threads;
   std::optional<bool> retransform;
   std::optional<bool> preserve_repository;
+  std::optional<JitMap> jit_map;
   // Each replaces the default filters, extends them if it starts with '+', or is "none".
   std::optional<std::string> redact_key;
   std::optional<std::string> redact_argument;

@@ -30,6 +30,20 @@ int32_t as_stack_depth(const Argument& argument) {
   return static_cast<int32_t>(std::clamp<int64_t>(as_count(argument), 1, 2048));
 }
 
+// true, false, or names joined by '+'.
+JitMap as_jit_map(const Argument& argument) {
+  constexpr std::string_view kNames[] = {"perf-map", "jitdump", "oprofile", "true", "false"};
+  JitMap map;
+  const std::string text = argument.value.value_or("true");
+  for (const std::string_view piece : split(text, '+')) {
+    const std::string_view name = kNames[find_name(piece, kNames, "jit-map format")];
+    map.perf_map |= name == "perf-map" || name == "true";
+    map.jitdump |= name == "jitdump" || name == "true";
+    map.oprofile |= name == "oprofile";
+  }
+  return map;
+}
+
 template <auto Field, auto Convert>
 void store(RecorderOptions& options, const Argument& argument) {
   if (options.*Field) throw Error("'{}' is given twice.", argument.key);
@@ -53,6 +67,7 @@ constexpr Key kKeys[] = {
     {"old-object-queue-size", store<&RecorderOptions::old_object_queue_size, as_count>},
     {"samplethreads", store<&RecorderOptions::sample_threads, &Argument::as_boolean>},
     {"retransform", store<&RecorderOptions::retransform, &Argument::as_boolean>},
+    {"jit-map", store<&RecorderOptions::jit_map, as_jit_map>},
     {"redact-key", store<&RecorderOptions::redact_key, &Argument::as_text>},
     {"redact-argument", store<&RecorderOptions::redact_argument, &Argument::as_text>},
 };

@@ -27,12 +27,15 @@ void ChunkWriter::want_if_new(const Type& pool, Key key, uint64_t id) {
   if (seen_.insert(id).second) wanted_.push_back({&pool, key});
 }
 
-void ChunkWriter::write_events(std::span<const ByteView> events) {
+uint64_t ChunkWriter::write_events(std::span<const ByteView> events) {
+  uint64_t count = 0;
   for (const ByteView piece : events) {
     visit_event_references(
-        piece, [this](uint64_t id) { return event_type(id); }, [this](const Type& pool, Key key) { want(pool, key); });
+        piece, [this](uint64_t id) { return event_type(id); }, [this](const Type& pool, Key key) { want(pool, key); },
+        &count);
   }
   file_.append(events);
+  return count;
 }
 
 bool ChunkWriter::gather(const Wanted& wanted) {

@@ -20,7 +20,8 @@ class ChunkWriter {
 
   ChunkFile& file() { return file_; }
 
-  void write_events(std::span<const ByteView> events);
+  // Returns how many there were.
+  uint64_t write_events(std::span<const ByteView> events);
   // Writes the constants that the events so far need, and that are defined by now.
   void write_constants(int64_t ticks);
   void publish(Moment now, ChunkFile::Stage stage);

@@ -126,7 +126,11 @@ void Output::write_batch(std::span<const BlockPool::Drainable> blocks) {
     pieces.push_back(events);
     size += events.size();
   }
-  if (chunk_ && !attempt([&] { chunk_->write_events(pieces); })) storage_.count_loss(size);
+  const auto write = [&] {
+    totals_.events += chunk_->write_events(pieces);
+    totals_.event_bytes += size;
+  };
+  if (chunk_ && !attempt(write)) storage_.count_loss(size);
   if (journal_) journal_->advance(batch_, journaling_ && chunk_ ? &chunk_->file() : nullptr);
   for (const auto& [block, retirement] : blocks) {
     if (retirement != 0) storage_.pool().recycle(*block);
@@ -164,6 +168,7 @@ void Output::open_chunk() {
       ChunkFile file(File(*path_, O_WRONLY | O_CREAT), 0, boundary_,
                      header == nullptr ? std::nullopt : std::optional(header->id));
       chunk_.emplace(schema_, constants_, std::move(file), kPatienceForStrings);
+      totals_.chunks++;
     });
   }
   storage_.set_retained_bytes(chunk_ ? 0 : memory_size_);

@@ -30,6 +30,12 @@ class Output {
   // Shows streams what has been committed.
   void flush();
 
+  // What has gone to chunks since the start.
+  struct Totals {
+    std::atomic<uint64_t> events, event_bytes, chunks;
+  };
+  const Totals& totals() const { return totals_; }
+
   bool is_recording() const { return recording_; }
   int64_t chunk_start_nanos() const { return chunk_start_nanos_; }
   bool chunk_is_full() const { return chunk_is_full_; }
@@ -58,6 +64,7 @@ class Output {
   Constants& constants_;
   Storage& storage_;
 
+  Totals totals_;
   std::atomic<bool> recording_ = false;
   std::atomic<int64_t> chunk_start_nanos_ = 0;
   std::atomic<uint64_t> chunk_size_limit_ = 12 << 20;

@@ -47,9 +47,9 @@ void visit_references(const Type& type, Reader& in, Visit& visit) {
 }
 
 // Goes through whole events, and returns the size of those before the first that is cut short or has no size.
-// `type_of` maps a type id to its Type, or to null to pass the event over.
+// `type_of` maps a type id to its Type, or to null to pass the event over. `count`, if given, grows by their number.
 template <typename TypeOf, typename Visit>
-size_t visit_event_references(ByteView events, TypeOf&& type_of, Visit&& visit) {
+size_t visit_event_references(ByteView events, TypeOf&& type_of, Visit&& visit, uint64_t* count = nullptr) {
   uint64_t last_id = UINT64_MAX;
   const Type* type = nullptr;
   size_t done = 0;
@@ -61,6 +61,7 @@ size_t visit_event_references(ByteView events, TypeOf&& type_of, Visit&& visit) 
     if (id != last_id) type = type_of(last_id = id);
     if (type != nullptr) visit_references(*type, in, visit);
     done += size;
+    if (count != nullptr) ++*count;
   }
   return done;
 }

@@ -1,2 +1,2 @@
-jfrnative_module(USES support classfile)
+jfrnative_module(USES support classfile options)
 target_link_libraries(jfrnative_tooling PUBLIC jfrnative_jni_headers)

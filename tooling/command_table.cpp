@@ -4,21 +4,16 @@
 
 #include <stdexcept>
 
+#include "options/text.h"
+
 namespace jfrnative::tooling {
 namespace {
-
-constexpr std::string_view kBlanks = " \t\r";
 
 // Removes the text up to the first of `separators`, and that one, and returns the text.
 std::string_view take_until(std::string_view& text, std::string_view separators) {
   const std::string_view taken = text.substr(0, text.find_first_of(separators));
   text.remove_prefix(std::min(text.size(), taken.size() + 1));
   return taken;
-}
-
-std::string_view without_blanks(std::string_view text) {
-  text.remove_prefix(std::min(text.size(), text.find_first_not_of(kBlanks)));
-  return text.substr(0, text.find_last_not_of(kBlanks) + 1);
 }
 
 }  // namespace
@@ -44,7 +39,7 @@ Response CommandTable::respond(const AttachRequest& request) const {
 Response CommandTable::run_lines(std::string_view lines) const {
   std::string printed;
   while (!lines.empty()) {
-    Response response = run_line(without_blanks(take_until(lines, "\n")));
+    Response response = run_line(options::trim(take_until(lines, "\n")));
     if (auto* forward = std::get_if<Forward>(&response)) {
       if (!lines.empty()) forward->request.arguments[0].append("\n").append(lines);
       forward->amend = [printed, amend = std::move(forward->amend)](AttachReply& reply) {
@@ -63,8 +58,8 @@ Response CommandTable::run_lines(std::string_view lines) const {
 Response CommandTable::run_line(std::string_view line) const {
   if (line.empty() || line.starts_with('#')) return output("");
   std::string_view arguments = line;
-  const std::string_view name = take_until(arguments, kBlanks);
-  arguments = without_blanks(arguments);
+  const std::string_view name = take_until(arguments, " \t");
+  arguments = options::trim(arguments);
   try {
     const auto found = commands_.find(name);
     if (found == commands_.end()) {

@@ -32,6 +32,7 @@ class CommandTable {
     operations_.emplace(std::move(name), std::move(run));
   }
 
+  bool vm_has_listener() const { return vm_has_listener_; }
   Response respond(const AttachRequest& request) const;
 
  private:

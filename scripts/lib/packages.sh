@@ -22,8 +22,10 @@ LINT_PACKAGES=(
   shellcheck
 )
 TEST_PACKAGES=(
+  jattach
   libgmock-dev
   libgtest-dev
+  linux-perf
   maven
 )
 
