@@ -16,6 +16,7 @@ add_subdirectory(recorder)
 add_subdirectory(classfile)
 add_subdirectory(options)
 add_subdirectory(hotspot)
+add_subdirectory(jdk)
 add_subdirectory(periodic)
 add_subdirectory(tooling)
 

@@ -44,7 +44,7 @@ void Stacks::apply_filter(int64_t id, std::vector<Frame>& frames) {
   if (rules == filters_.end()) return;
   std::erase_if(frames, [&](const Frame& frame) {
     return std::ranges::any_of(rules->second, [&](const FilterRule& rule) {
-      return rule.class_name == frame.method->class_name &&
+      return (!rule.class_name || rule.class_name == frame.method->class_name) &&
              (!rule.method_name || rule.method_name == frame.method->name);
     });
   });

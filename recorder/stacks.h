@@ -19,9 +19,9 @@ class Stacks {
   static constexpr int kMaxDepth = 2048;
   static constexpr int64_t kNoFilter = -1;
 
-  // Frames of this method are left out. Without a name, all of the class's are.
+  // Frames that match are left out. What is not given matches everything.
   struct FilterRule {
-    std::string class_name;
+    std::optional<std::string> class_name;
     std::optional<std::string> method_name;
   };
 

@@ -31,6 +31,10 @@ class Storage {
   bool await_disk() { return !is_behind() || wait_for_progress(); }
   // Null if there is no block to be had. The caller then counts what it drops.
   Block* acquire(size_t room, MayWait may_wait);
+  // For the block of a thread that ends.
+  void hand_on(Block& block) {
+    if (!pool_.hand_on(block)) retire(block);
+  }
   // These three are safe in a signal handler.
   void retire(Block& block);
   void count_loss(size_t bytes) { lost_bytes_ += bytes; }

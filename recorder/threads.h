@@ -18,6 +18,7 @@ struct ThreadState {
   // The thread constant that it holds, 0 until the host identifies it. A carrier has the key of its virtual thread.
   std::atomic<Key> key = 0;
   std::atomic<bool> excluded = false;
+  bool carries_virtual_thread = false;
   std::atomic<uint64_t> scope_epoch = 0;  // see IdScope
 
   void* java_writer = nullptr;  // for jdk/

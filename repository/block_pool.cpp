@@ -74,11 +74,12 @@ void BlockPool::retire(Block& block) {
   block.retirement_.store(++retirements_, std::memory_order_release);
 }
 
-void BlockPool::hand_on(Block& block) {
+bool BlockPool::hand_on(Block& block) {
   if (block.size_ != kSmallBlockSize || block.room() < kSmallBlockSize / 8 || block.backing_ != backing()) {
-    return retire(block);
+    return false;
   }
   make_available(*block.segment_, block);
+  return true;
 }
 
 size_t BlockPool::spare_bytes() const {

@@ -49,8 +49,8 @@ class BlockPool {
   // These take no lock and allocate nothing.
   Block* try_acquire(size_t room);
   void retire(Block& block);
-  // For a thread that ends: another may fill the rest.
-  void hand_on(Block& block);
+  // Lets another thread fill the rest. False if that is not worth it; the block is then still the caller's.
+  bool hand_on(Block& block);
   uint64_t backing() const { return backing_.load(std::memory_order_relaxed); }
   // The size of the blocks that are retired and not yet recycled.
   size_t backlog() const { return backlog_.load(std::memory_order_relaxed); }

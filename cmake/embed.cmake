@@ -1,0 +1,10 @@
+# Writes the class files under CLASSES to OUTPUT as C++ initialisers: {"name", "bytes"sv},
+file(GLOB_RECURSE files RELATIVE ${CLASSES} ${CLASSES}/*.class)
+set(table "")
+foreach(file IN LISTS files)
+  file(READ ${CLASSES}/${file} hex HEX)
+  string(REGEX REPLACE "(..)" "\\\\x\\1" escaped ${hex})
+  string(REGEX REPLACE "\\.class$" "" name ${file})
+  string(APPEND table "{\"${name}\", \"${escaped}\"sv},\n")
+endforeach()
+file(WRITE ${OUTPUT} "${table}")

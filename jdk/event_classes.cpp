@@ -1,0 +1,123 @@
+#include "jdk/event_classes.h"
+
+#include "support/unicode.h"
+
+namespace jfrnative::jdk {
+
+StateField::StateField(Java java) {
+  const bool has_handlers = java.load_class("jdk/jfr/internal/handlers/EventHandler") != nullptr;
+  name = has_handlers ? "eventHandler" : "eventConfiguration";
+  descriptor =
+      has_handlers ? "Ljdk/jfr/internal/handlers/EventHandler;" : "Ljdk/jfr/internal/event/EventConfiguration;";
+}
+
+void EventClasses::define(Java java, std::string_view name, std::shared_ptr<const Definition> definition) {
+  std::unique_lock lock(mutex_);
+  definitions_[from_modified_utf8(name)].push_back(std::move(definition));
+  // Nothing else purges them while no recording runs.
+  if (++defined_since_purge_ < 256 + definitions_.size()) return;
+  lock.unlock();
+  forget_unloaded_definitions(java);
+}
+
+void EventClasses::forget_unloaded_definitions(Java java) {
+  std::unique_lock lock(mutex_);
+  const HashMap<std::string, Definitions> all = definitions_;
+  defined_since_purge_ = 0;
+  lock.unlock();
+  for (const auto& [name, definitions] : all) {
+    for (const auto& definition : definitions) {
+      if (!definition->loader.was_collected(java)) continue;
+      const std::lock_guard relock(mutex_);
+      std::erase(definitions_[name], definition);
+      if (definitions_[name].empty()) definitions_.erase(name);
+    }
+  }
+}
+
+bool EventClasses::has_name(std::string_view name) const {
+  const std::string key = from_modified_utf8(name);
+  const std::lock_guard lock(mutex_);
+  return definitions_.contains(key);
+}
+
+std::shared_ptr<const EventClasses::Definition> EventClasses::definition(Java java, std::string_view name,
+                                                                         jobject loader) const {
+  Definitions candidates;
+  {
+    const std::lock_guard lock(mutex_);
+    if (const auto found = definitions_.find(from_modified_utf8(name)); found != definitions_.end()) {
+      candidates = found->second;
+    }
+  }
+  // Oldest first: a second attempt to define a class in one loader fails after we have seen it.
+  for (const auto& candidate : candidates) {
+    if (loader == nullptr ? candidate->loader.get() == nullptr : candidate->loader.is(java, loader)) return candidate;
+  }
+  return nullptr;
+}
+
+std::shared_ptr<const EventClasses::Definition> EventClasses::definition(Java java, jclass type) const {
+  const LocalFrame frame(java);
+  return definition(java, java.class_name(type), java.call(type, "getClassLoader0", "()Ljava/lang/ClassLoader;"));
+}
+
+jlong EventClasses::type_id(Java java, jclass type) {
+  const auto assign = [&] {
+    const auto known = definition(java, type);
+    return known ? known->type_id : new_type_id();
+  };
+  return type_ids_.find_or_add(java, type, assign)->value;
+}
+
+jobject EventClasses::state(Java java, jclass type) const {
+  const auto entry = states_.find(java, type);
+  if (!entry) return nullptr;
+  const State& state = entry->value;
+  return state.field != nullptr ? java->GetStaticObjectField(type, state.field)
+                                : java->NewLocalRef(state.stand_in.get());
+}
+
+jfieldID EventClasses::find_state_field(Java java, jclass type) const {
+  const LocalFrame frame(java);
+  const StateField& wanted = state_field(java);
+  jfieldID field = java.if_present(java->GetStaticFieldID(type, wanted.name, wanted.descriptor));
+  if (field == nullptr) field = java.if_present(java->GetStaticFieldID(type, wanted.name, StateField::kUntyped));
+  if (field == nullptr) return nullptr;
+  // The look-up finds a superclass's too.
+  jobject reflected = java.checked(java->ToReflectedField(type, field, JNI_TRUE));
+  return java->IsSameObject(java.call(reflected, "getDeclaringClass", "()Ljava/lang/Class;"), type) ? field : nullptr;
+}
+
+bool EventClasses::set_state(Java java, jclass type, jobject state) {
+  const auto entry = states_.find_or_add(java, type, [&] {
+    jfieldID field = find_state_field(java, type);
+    return State{field, GlobalRef(java, field == nullptr ? state : nullptr)};
+  });
+  if (entry->value.field != nullptr) java->SetStaticObjectField(type, entry->value.field, state);
+  return entry->value.field != nullptr;
+}
+
+jobject EventClasses::list(Java java) const {
+  auto entries = states_.entries();
+  jobject list = java.construct("java/util/ArrayList", "(I)V", static_cast<jint>(entries.size()));
+  jmethodID add = java.method(java->GetObjectClass(list), "add", "(Ljava/lang/Object;)Z");
+  for (const auto& entry : entries) {
+    jobject type = java->NewLocalRef(entry->object.get());
+    if (type == nullptr) continue;
+    java.call<bool>(list, add, type);
+    java->DeleteLocalRef(type);
+  }
+  return list;
+}
+
+jlong EventClasses::count_unloaded(Java java) {
+  const size_t count = states_.remove_collected(java).size();
+  if (count > 0) {
+    type_ids_.remove_collected(java);
+    forget_unloaded_definitions(java);
+  }
+  return unloaded_ += static_cast<jlong>(count);
+}
+
+}  // namespace jfrnative::jdk

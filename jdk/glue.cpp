@@ -1,0 +1,39 @@
+#include "jdk/glue.h"
+
+#include "support/error.h"
+
+namespace jfrnative::jdk {
+namespace {
+
+using namespace std::string_view_literals;
+
+struct GlueClass {
+  std::string_view name;
+  std::string_view bytes;
+};
+
+constexpr GlueClass kGlueClasses[] = {
+#include "glue_classes.inc"
+};
+
+}  // namespace
+
+jclass define_glue(Java java, std::string_view name, std::span<const JNINativeMethod> natives) {
+  jclass outer = nullptr;
+  for (const GlueClass& glue : kGlueClasses) {
+    if (glue.name.substr(0, glue.name.find('$')) != name) continue;
+    jclass defined = java->DefineClass(glue.name.data(), nullptr, reinterpret_cast<const jbyte*>(glue.bytes.data()),
+                                       static_cast<jsize>(glue.bytes.size()));
+    if (defined == nullptr) {
+      const std::string cause = java.take_exception();
+      defined = java.load_class(glue.name);
+      if (defined == nullptr) throw Error("cannot define the class {}: {}", glue.name, cause);
+    }
+    if (glue.name == name) outer = defined;
+  }
+  if (outer == nullptr) throw Error("the library was built without the class {}", name);
+  if (!natives.empty()) java.checked(java->RegisterNatives(outer, natives.data(), static_cast<jint>(natives.size())));
+  return outer;
+}
+
+}  // namespace jfrnative::jdk

@@ -1,0 +1,60 @@
+#include "jdk/java_thread.h"
+
+#include <array>
+#include <memory>
+
+#include "jdk/glue.h"
+#include "jdk/references.h"
+#include "support/log.h"
+
+namespace jfrnative::jdk {
+namespace {
+
+using ThreadBody = std::function<void(Java)>;
+
+void JNICALL run_thread_body(JNIEnv* env, jclass /*task*/, jlong address) {
+  const std::unique_ptr<ThreadBody> body(reinterpret_cast<ThreadBody*>(address));
+  try {
+    (*body)(env);
+  } catch (const std::exception& failure) {
+    warn("a thread of the recorder has ended: {}", Java(env).describe(failure));
+  }
+}
+
+struct TaskClass {
+  explicit TaskClass(Java java)
+      : type(java,
+             define_glue(java, "jfrnative/NativeTask", std::array{native_method("call", "(J)V", run_thread_body)})),
+        constructor(java.method(type.as_class(), "<init>", "(J)V")) {}
+
+  GlobalRef type;
+  jmethodID constructor;
+};
+
+jobject system_thread_group(Java java) {
+  jobject current = java.call_static("java/lang/Thread", "currentThread", "()Ljava/lang/Thread;");
+  jobject group = java.call(current, "getThreadGroup", "()Ljava/lang/ThreadGroup;");
+  while (jobject parent = java.object_field(group, "parent", "Ljava/lang/ThreadGroup;")) group = parent;
+  return group;
+}
+
+}  // namespace
+
+jobject start_java_thread(Java java, std::string_view name, std::function<void(Java)> body) {
+  // A class can be defined once in a process, so this one is remembered for the process.
+  static const auto& task_class = *new Lazy<TaskClass>;
+  const TaskClass& task = task_class.get(java);
+  auto owned = std::make_unique<ThreadBody>(std::move(body));
+  jobject runnable =
+      java.checked(java->NewObject(task.type.as_class(), task.constructor, reinterpret_cast<jlong>(owned.get())));
+  jobject thread =
+      java.construct("java/lang/Thread", "(Ljava/lang/ThreadGroup;Ljava/lang/Runnable;Ljava/lang/String;JZ)V",
+                     system_thread_group(java), runnable, java.new_string(name), jlong{0}, JNI_FALSE);
+  java.call<void>(thread, "setContextClassLoader", "(Ljava/lang/ClassLoader;)V", jobject{});
+  java.call<void>(thread, "setDaemon", "(Z)V", JNI_TRUE);
+  java.call<void>(thread, "start", "()V");
+  [[maybe_unused]] const ThreadBody* now_the_threads = owned.release();
+  return thread;
+}
+
+}  // namespace jfrnative::jdk

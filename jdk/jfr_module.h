@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+
+#include "jdk/java.h"
+
+// The jdk.jfr module and its metadata.
+namespace jfrnative::jdk {
+
+inline constexpr const char* kJvmClass = "jdk/jfr/internal/JVM";
+
+// Whether the program could use jdk.jfr: it is in the runtime, and not left out by --limit-modules.
+bool jfr_module_exists(Java java);
+// Resolves it, if the program's own modules did not require it.
+void load_jfr_module(Java java);
+
+// Makes Java store its metadata now.
+void request_metadata(Java java);
+// The metadata of one jdk.jfr.internal.Type.
+Bytes describe_type(Java java, jobject type);
+
+}  // namespace jfrnative::jdk
