@@ -10,7 +10,7 @@
 
   <properties>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
-    <maven.compiler.release>17</maven.compiler.release>
+    <maven.compiler.testRelease>17</maven.compiler.testRelease>
     <jfrnative.build>${project.basedir}/../build</jfrnative.build>
   </properties>
 
@@ -52,11 +52,11 @@
         <version>3.13.0</version>
         <configuration>
           <compilerArgs>
-            <arg>-Xlint:all</arg>
+            <arg>-Xlint:all,-options</arg>
             <arg>-Werror</arg>
           </compilerArgs>
         </configuration>
-        <!-- src/main holds the programs that run in the VM under test, compiled for the oldest JDK with their API. -->
+        <!-- src/main holds the programs that run in the VM under test. -->
         <executions>
           <execution>
             <id>default-compile</id>
@@ -64,18 +64,22 @@
               <release>11</release>
               <excludes>
                 <exclude>**/streaming/**</exclude>
+                <exclude>**/Settings.java</exclude>
               </excludes>
             </configuration>
           </execution>
+          <!-- Release 11 has no streaming, and javac's description of its SettingControl is incomplete. -->
           <execution>
-            <id>streaming</id>
+            <id>beyond-release-11</id>
             <goals>
               <goal>compile</goal>
             </goals>
             <configuration>
-              <release>14</release>
+              <source>11</source>
+              <target>11</target>
               <includes>
                 <include>**/streaming/**</include>
+                <include>**/Settings.java</include>
               </includes>
             </configuration>
           </execution>

@@ -46,7 +46,9 @@ public final class Scenarios {
   public static void record(String name, RecordingAction action) throws Exception {
     try (Recording recording = new Recording()) {
       action.run(recording);
-      recording.stop();
+      if (recording.isToDisk()) {
+        recording.stop(); // a recording in memory can be dumped only while it runs
+      }
       dump(recording, name);
     }
   }

@@ -4,6 +4,8 @@ package jfrnative.harness;
 public enum Trait {
   /** Has just-in-time compilers. */
   COMPILERS,
+  /** Has no flight recorder of its own. */
+  NO_RECORDER,
   /** Has jdk.jfr.consumer.EventStream. */
   STREAMING,
   /** Takes the recorder's options wherever java takes options. */

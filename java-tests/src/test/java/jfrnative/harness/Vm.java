@@ -18,6 +18,7 @@ public record Vm(String name, int version, String engine, Route route, List<Stri
   public boolean has(Trait trait) {
     return switch (trait) {
       case COMPILERS -> engine.equals("server");
+      case NO_RECORDER -> !engine.equals("server");
       case STREAMING -> version >= 14;
       default -> route.traits.contains(trait);
     };

@@ -10,6 +10,8 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.Callable;
 import jdk.jfr.consumer.RecordedEvent;
+import jdk.jfr.consumer.RecordedFrame;
+import jdk.jfr.consumer.RecordedMethod;
 import jfrnative.programs.Mark;
 
 /** A recording that passed all three readers, as a whole and with each chunk cut out alone. */
@@ -29,7 +31,9 @@ public record Recorded(Path file, List<Chunk> chunks, List<RecordedEvent> events
               "chunk " + i + " of " + file,
               () -> {
                 checkHeader(chunk, previous, ours);
-                References.check(chunk);
+                if (ours) { // HotSpot leaves out the odd thread
+                  References.check(chunk);
+                }
                 return chunks.size() == 1 ? 0 : countAlone(chunk, file.resolveSibling("chunk-being-checked"));
               });
     }
@@ -77,10 +81,14 @@ public record Recorded(Path file, List<Chunk> chunks, List<RecordedEvent> events
     }
   }
 
-  /** The method names of an event's stack, innermost first. */
+  /** The method names of an event's stack, innermost first, without the hidden ones of lambdas. */
   public static List<String> methods(RecordedEvent event) {
     assertThat(event.getStackTrace()).as("stack of %s", event).isNotNull();
-    return event.getStackTrace().getFrames().stream().map(frame -> frame.getMethod().getName()).toList();
+    return event.getStackTrace().getFrames().stream()
+        .map(RecordedFrame::getMethod)
+        .filter(method -> !method.isHidden())
+        .map(RecordedMethod::getName)
+        .toList();
   }
 
   private static void checkHeader(Chunk chunk, Chunk previous, boolean ours) {
