@@ -19,6 +19,7 @@ add_subdirectory(hotspot)
 add_subdirectory(jdk)
 add_subdirectory(periodic)
 add_subdirectory(tooling)
+add_subdirectory(cli)
 
 if(JFRNATIVE_TESTS)
   enable_testing()
