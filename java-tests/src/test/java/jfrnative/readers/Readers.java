@@ -61,7 +61,8 @@ final class Readers {
         for (IItem item : items) {
           IMCStackTrace stack = stacks == null ? null : stacks.getMember(item);
           boolean none = stack == null || stack.getFrames().isEmpty();
-          sites.merge(new Site(type, none ? null : stack.getFrames().get(0).getMethod().getMethodName()), 1L, Long::sum);
+          String topMethod = none ? null : stack.getFrames().get(0).getMethod().getMethodName();
+          sites.merge(new Site(type, topMethod), 1L, Long::sum);
         }
       }
     }

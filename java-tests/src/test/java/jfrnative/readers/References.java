@@ -34,7 +34,8 @@ final class References {
       long type = input.number();
       if (type == CHECKPOINT) {
         input.skipNumbers(2);
-        assertThat(input.number()).as("link of checkpoint %d", start).isEqualTo(checkpoint == 0 ? 0 : checkpoint - start);
+        long link = checkpoint == 0 ? 0 : checkpoint - start;
+        assertThat(input.number()).as("link of the checkpoint at %d", start).isEqualTo(link);
         checkpoint = start;
         references.readPools(input);
       } else if (type != METADATA) {

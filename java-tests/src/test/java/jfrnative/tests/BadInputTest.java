@@ -75,7 +75,12 @@ class BadInputTest {
 
   private static void assertRefused(Launch launch, String cause) {
     Run run = launch.run(Hello.class).assertExitCode(1);
-    assertThat(run.stderr().lines()).as("%s", run).singleElement().asString().startsWith(Product.PREFIX).contains(cause);
+    assertThat(run.stderr().lines())
+        .as("%s", run)
+        .singleElement()
+        .asString()
+        .startsWith(Product.PREFIX)
+        .contains(cause);
     assertThat(run.stdout()).as("%s", run).isEmpty();
     assertThat(run.file("tmp")).isEmptyDirectory();
   }

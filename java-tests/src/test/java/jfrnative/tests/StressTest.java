@@ -31,7 +31,8 @@ class StressTest {
           .as("event %d of worker %d", number, worker)
           .isEqualTo(List.of(Stress.text(number), owner, owner, path(number)));
     }
-    assertThat(IntStream.range(0, copies.length).filter(i -> copies[i] != 1).limit(20).mapToObj(i -> i + " x" + copies[i]))
+    IntStream wrong = IntStream.range(0, copies.length).filter(i -> copies[i] != 1).limit(20);
+    assertThat(wrong.mapToObj(i -> copies[i] + " of event " + i % perWorker + " of worker " + i / perWorker))
         .as("events that are lost or repeated")
         .isEmpty();
   }
