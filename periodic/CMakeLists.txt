@@ -1,1 +1,1 @@
-jfrnative_module(USES support)
+jfrnative_module(USES host)

@@ -145,16 +145,11 @@ TEST_F(Machine, ListsProcessesAndKernelThreads) {
   EXPECT_THAT(resident_set(files), Optional(FieldsAre(2048, 3072)));
 }
 
-TEST(ThisProcess, KnowsItsCodeItsThreadAndItsHost) {
+TEST(ThisProcess, KnowsItsCodeAndItsHost) {
   const auto code = reinterpret_cast<uintptr_t>(&list_libraries);
   EXPECT_THAT(list_libraries(),
               testing::Contains(FieldsAre(testing::EndsWith("periodic-tests"), testing::Le(code), testing::Gt(code))));
 
-  const std::optional<double> seconds = thread_cpu_seconds(gettid());
-  timespec later{};
-  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &later);
-  EXPECT_THAT(seconds, Optional(testing::DoubleNear(double(later.tv_sec) + double(later.tv_nsec) / 1e9, 0.01)));
-  EXPECT_FALSE(thread_cpu_seconds(getppid()));
   EXPECT_EQ(host_total_memory(), sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
 }
 

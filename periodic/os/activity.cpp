@@ -3,7 +3,6 @@
 #include <sys/resource.h>
 
 #include <algorithm>
-#include <ctime>
 
 #include "periodic/text.h"
 #include "support/hash_map.h"
@@ -13,17 +12,6 @@ namespace {
 
 double seconds_of(const timeval& time) {
   return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_usec) / 1e6;
-}
-
-// Linux numbers a thread's clocks after its id, so no pthread_t is needed, which would dangle once the thread ends.
-enum class ThreadClock : uint8_t { kSampledTotal = 4, kSampledUser = 5, kExactTotal = 6 };
-
-std::optional<double> read_thread_clock(int64_t os_thread_id, ThreadClock clock) {
-  timespec time{};
-  if (clock_gettime(static_cast<clockid_t>(~os_thread_id * 8 + static_cast<int>(clock)), &time) != 0) {
-    return std::nullopt;
-  }
-  return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_nsec) / 1e9;
 }
 
 }  // namespace
@@ -55,17 +43,6 @@ std::optional<CpuLoad> cpu_load(const CpuReading& before, const CpuReading& afte
                          static_cast<double>(after.all_ticks - before.all_ticks);
   // The machine's counters are coarser than ours.
   return CpuLoad{user, system, std::min(std::max(machine, user + system), 1.0)};
-}
-
-std::optional<double> thread_cpu_seconds(int64_t os_thread_id) {
-  return read_thread_clock(os_thread_id, ThreadClock::kExactTotal);
-}
-
-std::optional<CpuTime> thread_cpu_time(int64_t os_thread_id) {
-  const std::optional<double> user = read_thread_clock(os_thread_id, ThreadClock::kSampledUser);
-  const std::optional<double> total = read_thread_clock(os_thread_id, ThreadClock::kSampledTotal);
-  if (!user || !total) return std::nullopt;
-  return CpuTime{*user, *total - *user};
 }
 
 std::vector<Traffic> read_traffic(const SystemFiles& files) {

@@ -34,10 +34,6 @@ struct CpuLoad {
 // Nothing if the kernel's counters have not moved.
 std::optional<CpuLoad> cpu_load(const CpuReading& before, const CpuReading& after);
 
-// Of one thread of this process. Nothing if it has ended. The total is exact and cheap, and its parts are neither.
-std::optional<double> thread_cpu_seconds(int64_t os_thread_id);
-std::optional<CpuTime> thread_cpu_time(int64_t os_thread_id);
-
 struct Traffic {
   std::string interface;
   int64_t received;  // bytes

@@ -1,0 +1,140 @@
+#include "periodic/catalogue.h"
+
+#include "periodic/events/events.h"
+#include "periodic/request.h"
+
+namespace jfrnative::periodic {
+namespace {
+
+using enum Source;
+using Kind = Flags::Kind;
+
+constexpr SourceInfo kSourceInfos[] = {
+    {kOs, "The operating system", "Linux, with /proc"},
+    {kJava, "Java calls", "JNI"},
+    {kManagement, "Management", "the module java.management"},
+    {kJvmti, "JVMTI", "the VM's JVMTI callbacks"},
+    {kHotSpot, "HotSpot's structures", "a VM of the HotSpot family, such as Zero"},
+    {kCommands, "HotSpot's diagnostic commands", "a VM of the HotSpot family, and the module jdk.management"},
+    {kCompiler, "HotSpot's compilers", "a VM of the HotSpot family that compiles, without -XX:-UsePerfData"},
+    {kRecorder, "The recorder", "nothing"},
+    {kJdk, "The JDK's own Java code", "a way to rewrite classes"},
+};
+
+// once<f> takes the events a single time, and repeats them in later chunks.
+// clang-format off
+constexpr BuiltInEvent kBuiltInEvents[] = {
+    {"OSInformation", kOs, once<take_os_information>},
+    {"CPUInformation", kOs, once<take_cpu_information>},
+    {"VirtualizationInformation", kOs, once<take_virtualization>},
+    {"CPUTimeStampCounter", kOs, once<take_time_stamp_counter>},
+    {"CPULoad", kOs, take_cpu_load, "Left out if the kernel's counters have not moved since the last one."},
+    {"ThreadContextSwitchRate", kOs, take_context_switch_rate},
+    {"PhysicalMemory", kOs, take_physical_memory, "That of the container (cgroup v1 or v2), if it has a limit."},
+    {"SwapSpace", kOs, take_swap_space, "That of the container, if it has a limit."},
+    {"ResidentSetSize", kOs, take_resident_set},
+    {"NetworkUtilization", kOs, take_network_utilization, "From the second reading on, for interfaces with traffic."},
+    {"NativeLibrary", kOs, take_native_libraries},
+    {"SystemProcess", kOs, take_system_processes},
+    {"InitialEnvironmentVariable", kOs, once<take_environment>},
+
+    {"JVMInformation", kJava, once<take_jvm_information>, "Flags from a file are among `jvmArguments`."},
+    {"InitialSystemProperty", kJava, once<take_system_properties>, "Has the JDK's properties as well as the VM's."},
+    {"JavaAgent", kJava, once<take_java_agents>, "Those on the command line, without their start-up times."},
+    {"NativeAgent", kJava, once<take_native_agents>, "Those on the command line, without their start-up times."},
+    {"ModuleRequire", kJava, once<take_module_reads>, "The boot layer, as it was resolved."},
+    {"ModuleExport", kJava, once<take_module_exports>, "The boot layer, as it was resolved."},
+    {"ThreadDump", kJava, take_thread_dump, "Shows locks only where the VM has diagnostic commands."},
+
+    {"JavaThreadStatistics", kManagement, take_thread_statistics},
+    {"ThreadCPULoad", kManagement, take_thread_cpu_load, "Not written when a thread ends."},
+    {"ThreadAllocationStatistics", kManagement, take_thread_allocations},
+    {"ClassLoadingStatistics", kManagement, take_class_loading_statistics},
+    {"GCHeapMemoryUsage", kManagement, take_heap_usage},
+    {"GCHeapMemoryPoolUsage", kManagement, take_heap_pool_usage},
+
+    {"BooleanFlag", kHotSpot, take_flags<Kind::kBoolean>},
+    {"IntFlag", kHotSpot, take_flags<Kind::kInt>},
+    {"UnsignedIntFlag", kHotSpot, take_flags<Kind::kUnsignedInt>},
+    {"LongFlag", kHotSpot, take_flags<Kind::kLong>},
+    {"UnsignedLongFlag", kHotSpot, take_flags<Kind::kUnsignedLong>},
+    {"DoubleFlag", kHotSpot, take_flags<Kind::kDouble>},
+    {"StringFlag", kHotSpot, take_flags<Kind::kString>},
+    {"GCConfiguration", kHotSpot, take_gc_configuration},
+    {"GCHeapConfiguration", kHotSpot, once<take_heap_configuration>},
+    {"GCSurvivorConfiguration", kHotSpot, take_survivor_configuration},
+    {"GCTLABConfiguration", kHotSpot, take_tlab_configuration},
+    {"YoungGenerationConfiguration", kHotSpot, take_young_configuration},
+    {"CompilerConfiguration", kHotSpot, take_compiler_configuration},
+    {"CodeCacheConfiguration", kHotSpot, once<take_code_cache_configuration>},
+
+    {"CodeCacheStatistics", kCommands, take_code_cache_statistics, "Has counts only if the cache is not segmented."},
+    {"ClassLoaderStatistics", kCommands, take_class_loader_statistics},
+    {"StringTableStatistics", kCommands, take_string_table, "Without rates."},
+    {"SymbolTableStatistics", kCommands, take_symbol_table, "Without rates."},
+    {"PlaceholderTableStatistics", kCommands, take_placeholder_table, "Without rates."},
+    {"LoaderConstraintsTableStatistics", kCommands, take_loader_constraints_table, "Without rates."},
+    {"ProtectionDomainCacheTableStatistics", kCommands, take_protection_domain_table, "Without rates."},
+    {"NativeMemoryUsage", kCommands, take_native_memory, "With `-XX:NativeMemoryTracking`."},
+    {"NativeMemoryUsageTotal", kCommands, take_native_memory_total, "With `-XX:NativeMemoryTracking`."},
+
+    {"CompilerStatistics", kCompiler, take_compiler_statistics, "Without `peakTimeSpent`."},
+    {"CodeSweeperConfiguration", kCompiler, take_sweeper_configuration},
+
+    {"DataLoss", kRecorder},
+    {"DumpReason", kRecorder},
+
+    {"ActiveRecording", kJdk},
+    {"ActiveSetting", kJdk},
+    {"ContainerConfiguration", kJdk, nullptr, "From JDK 21, only in a container."},
+    {"ContainerCPUThrottling", kJdk, nullptr, "From JDK 21, only in a container."},
+    {"ContainerCPUUsage", kJdk, nullptr, "From JDK 21, only in a container."},
+    {"ContainerIOUsage", kJdk, nullptr, "From JDK 21, only in a container."},
+    {"ContainerMemoryUsage", kJdk, nullptr, "From JDK 21, only in a container."},
+    {"Deserialization", kJdk},
+    {"DirectBufferStatistics", kJdk},
+    {"ExceptionStatistics", kJdk},
+    {"FileForce", kJdk},
+    {"FileRead", kJdk},
+    {"FileWrite", kJdk},
+    {"InitialSecurityProperty", kJdk},
+    {"JavaErrorThrow", kJdk},
+    {"JavaExceptionThrow", kJdk},
+    {"ProcessStart", kJdk},
+    {"SecurityPropertyModification", kJdk},
+    {"SecurityProviderService", kJdk},
+    {"SerializationMisdeclaration", kJdk},
+    {"SocketRead", kJdk},
+    {"SocketWrite", kJdk},
+    {"TLSHandshake", kJdk},
+    {"VirtualThreadEnd", kJdk},
+    {"VirtualThreadStart", kJdk},
+    {"VirtualThreadSubmitFailed", kJdk},
+    {"X509Certificate", kJdk},
+    {"X509Validation", kJdk},
+};
+// clang-format on
+
+}  // namespace
+
+std::span<const SourceInfo> event_sources() {
+  return kSourceInfos;
+}
+
+std::span<const BuiltInEvent> built_in_events() {
+  return kBuiltInEvents;
+}
+
+std::vector<Lack> lacking_events(const std::function<bool(Source)>& vm_has) {
+  std::vector<Lack> lacks;
+  for (const SourceInfo& info : kSourceInfos) {
+    if (vm_has(info.source)) continue;
+    lacks.push_back({info});
+    for (const BuiltInEvent& event : kBuiltInEvents) {
+      if (event.source == info.source) lacks.back().events.push_back(event.name);
+    }
+  }
+  return lacks;
+}
+
+}  // namespace jfrnative::periodic

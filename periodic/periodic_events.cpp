@@ -1,0 +1,29 @@
+#include "periodic/periodic_events.h"
+
+namespace jfrnative::periodic {
+
+PeriodicEvents::PeriodicEvents(Recorder& recorder, host::JavaHost& host, const options::RecorderOptions& options,
+                               const hotspot::VmStructs* vm)
+    : recorder_(recorder), redactor_(options.redact_key, options.redact_argument), sources_(host, redactor_, vm) {
+  for (const BuiltInEvent& event : built_in_events()) {
+    if (event.take != nullptr) entries_[fmt::format("jdk.{}", event.name)].reset(new Entry{event});
+  }
+}
+
+void PeriodicEvents::emit(JNIEnv* env, EventType& type, int64_t timestamp) {
+  const auto found = entries_.find(type.name());
+  if (found == entries_.end()) return;
+  Entry& entry = *found->second;
+  const jdk::Java java(env);
+  try {
+    const jdk::LocalFrame frame(java);
+    if (!sources_.has(java, entry.event.source)) return;
+    const IdScope scope(recorder_.threads(), recorder_.threads().current());
+    Request request(java, sources_, type, timestamp, entry.fixed);
+    entry.event.take(request);
+  } catch (const std::exception& failure) {
+    entry.failure("cannot take {}: {}", type.name(), java.describe(failure));
+  }
+}
+
+}  // namespace jfrnative::periodic

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <memory>
+
+#include "options/options.h"
+#include "periodic/request.h"
+
+namespace jfrnative::periodic {
+
+// Takes the events that jdk.jfr asks for on a timer or at a chunk's edge. Thread-safe.
+class PeriodicEvents {
+ public:
+  // `vm` is null unless the VM is HotSpot. Throws an Error if a file of redaction filters cannot be read.
+  PeriodicEvents(Recorder& recorder, host::JavaHost& host, const options::RecorderOptions& options,
+                 const hotspot::VmStructs* vm);
+
+  // Does nothing for a type that is not ours, or whose source this VM lacks. A failure is reported once for each type.
+  void emit(JNIEnv* env, EventType& type, int64_t timestamp);
+  // For lacking_events(). Sources of events that are not periodic are taken to be there.
+  bool has(JNIEnv* env, Source source) { return sources_.has(env, source); }
+
+ private:
+  struct Entry {
+    const BuiltInEvent& event;
+    Kept<FixedEvents> fixed;
+    WarnOnce failure;
+  };
+
+  Recorder& recorder_;
+  const Redactor redactor_;
+  Sources sources_;
+  HashMap<std::string, std::unique_ptr<Entry>> entries_;
+};
+
+}  // namespace jfrnative::periodic
