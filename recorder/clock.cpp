@@ -18,6 +18,8 @@ int64_t read_system_clock(clockid_t clock) {
   return time.tv_sec * kTicksPerSecond + time.tv_nsec;
 }
 
+}  // namespace
+
 bool kernel_trusts_cycle_counter() {
   try {
     return read_file("/sys/devices/system/clocksource/clocksource0/current_clocksource") == kCycleCounterClockSource;
@@ -25,8 +27,6 @@ bool kernel_trusts_cycle_counter() {
     return false;
   }
 }
-
-}  // namespace
 
 Clock::Clock() : origin_(read_system_clock(CLOCK_MONOTONIC) - 1), last_(sample()) {}
 

@@ -9,6 +9,9 @@
 
 namespace jfrnative {
 
+// Whether a Clock can use it.
+bool kernel_trusts_cycle_counter();
+
 // Ticks are nanoseconds of CLOCK_MONOTONIC since this object was made. While steer() is called about once a second,
 // they are computed from the CPU's cycle counter, which is twice as quick to read, and kept from drifting.
 //
