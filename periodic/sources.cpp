@@ -14,7 +14,8 @@ bool Sources::has(jdk::Java java, Source source) {
     case Source::kCommands:
       return has(java, Source::kHotSpot) && management(java) != nullptr && management(java)->has_commands();
     case Source::kCompiler:
-      return has(java, Source::kHotSpot) && flags().is_on("UseCompiler") && perf_counters().read("sun.ci.totalCompiles");
+      return has(java, Source::kHotSpot) && flags().is_on("UseCompiler") &&
+             perf_counters().read("sun.ci.totalCompiles");
     default:
       return true;
   }

@@ -32,8 +32,8 @@ void emit_loader(Request& request, const LoaderStatistics& statistics, jobject l
   jobject parent = nullptr;
   if (loader != nullptr) {
     // A subclass may have a field of the same name.
-    parent = java->GetObjectField(loader,
-                                  java.field(java.find_class("java/lang/ClassLoader"), "parent", "Ljava/lang/ClassLoader;"));
+    parent = java->GetObjectField(
+        loader, java.field(java.find_class("java/lang/ClassLoader"), "parent", "Ljava/lang/ClassLoader;"));
   }
   request.emit({{"classLoader", classes.loader_key(java, loader)},
                 {"parentClassLoader", parent != nullptr ? classes.loader_key(java, parent) : 0},

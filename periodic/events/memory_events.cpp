@@ -9,7 +9,8 @@ namespace {
 void emit_memory_usage(Request& request, Value name, jobject usage) {
   if (usage == nullptr) return;
   const auto size = [&](const char* getter) { return request.java.call<jlong>(usage, getter, "()J"); };
-  request.emit({{"name", name}, {"used", size("getUsed")}, {"committed", size("getCommitted")}, {"max", size("getMax")}});
+  request.emit(
+      {{"name", name}, {"used", size("getUsed")}, {"committed", size("getCommitted")}, {"max", size("getMax")}});
 }
 
 struct Collectors {
@@ -25,8 +26,9 @@ Collectors name_collectors(const Flags& flags) {
   if (flags.is_on("UseShenandoahGC")) return {"N/A", "Shenandoah"};
   if (!flags.is_on("UseZGC")) return {"N/A", "N/A"};
   // Generations came as a choice, which was later taken away.
-  const bool has_generations = flags.find("ZGenerational") != nullptr ? flags.is_on("ZGenerational")
-                                                                      : flags.find("ZCollectionIntervalMinor") != nullptr;
+  const bool has_generations = flags.find("ZGenerational") != nullptr
+                                   ? flags.is_on("ZGenerational")
+                                   : flags.find("ZCollectionIntervalMinor") != nullptr;
   return has_generations ? Collectors{"ZGC Minor", "ZGC Major"} : Collectors{"N/A", "Z"};
 }
 

@@ -66,8 +66,9 @@ void take_thread_cpu_load(Request& request) {
     const int64_t used = std::min(total - then.total, elapsed);
     const int64_t as_user = std::clamp<int64_t>(*user - then.user, 0, used);
     nanos = {total, *user};
-    request.emit({{"user", static_cast<double>(as_user) / capacity}, {"system", static_cast<double>(used - as_user) / capacity}},
-                 request.sources.host.threads().key(java, thread));
+    request.emit(
+        {{"user", static_cast<double>(as_user) / capacity}, {"system", static_cast<double>(used - as_user) / capacity}},
+        request.sources.host.threads().key(java, thread));
   });
   request.sources.last_thread_times.exchange(std::move(now));
 }

@@ -59,8 +59,8 @@ Value Flags::Flag::value() const {
 
 std::string_view Flags::Flag::origin() const {
   static constexpr std::array<std::string_view, kOriginMask + 1> kOrigins = {
-      "Default",   "Command line",     "Environment variable", "Config file",    "Management",
-      "Ergonomic", "Attach on demand", "Internal",             "JImage resource"};
+      "Default",          "Command line", "Environment variable", "Config file", "Management", "Ergonomic",
+      "Attach on demand", "Internal",     "JImage resource"};
   return kOrigins[load<uint32_t>(attributes_at) & kOriginMask];
 }
 

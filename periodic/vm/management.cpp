@@ -68,7 +68,9 @@ class Natives final : public Management {
  public:
   Natives(void* library, void* extensions) : library_(library), extensions_(extensions) {}
 
-  jobject heap_usage(Java java) const override { return call<jobject>(java, "MemoryImpl_getMemoryUsage0", jboolean{1}); }
+  jobject heap_usage(Java java) const override {
+    return call<jobject>(java, "MemoryImpl_getMemoryUsage0", jboolean{1});
+  }
   jobject memory_pools(Java java) const override { return call<jobject>(java, "MemoryImpl_getMemoryPools0"); }
   bool has_commands() const override { return extensions_ != nullptr; }
   std::string run_command(Java java, std::string_view command) const override {

@@ -47,9 +47,12 @@ constexpr Counter kStartTime{"Runtime", "getStartTime", "()J", "VMManagementImpl
 constexpr Counter kLiveThreads{"Thread", "getThreadCount", "()I", "VMManagementImpl_getLiveThreadCount"};
 constexpr Counter kDaemonThreads{"Thread", "getDaemonThreadCount", "()I", "VMManagementImpl_getDaemonThreadCount"};
 constexpr Counter kPeakThreads{"Thread", "getPeakThreadCount", "()I", "VMManagementImpl_getPeakThreadCount"};
-constexpr Counter kStartedThreads{"Thread", "getTotalStartedThreadCount", "()J", "VMManagementImpl_getTotalThreadCount"};
-constexpr Counter kLoadedClasses{"ClassLoading", "getTotalLoadedClassCount", "()J", "VMManagementImpl_getTotalClassCount"};
-constexpr Counter kUnloadedClasses{"ClassLoading", "getUnloadedClassCount", "()J", "VMManagementImpl_getUnloadedClassCount"};
+constexpr Counter kStartedThreads{"Thread", "getTotalStartedThreadCount", "()J",
+                                  "VMManagementImpl_getTotalThreadCount"};
+constexpr Counter kLoadedClasses{"ClassLoading", "getTotalLoadedClassCount", "()J",
+                                 "VMManagementImpl_getTotalClassCount"};
+constexpr Counter kUnloadedClasses{"ClassLoading", "getUnloadedClassCount", "()J",
+                                   "VMManagementImpl_getUnloadedClassCount"};
 constexpr Counter kCpuNanos{"Thread", "getThreadCpuTime", "(J)J", "ThreadImpl_getThreadTotalCpuTime0"};
 constexpr Counter kUserNanos{"Thread", "getThreadUserTime", "(J)J", "ThreadImpl_getThreadUserCpuTime0"};
 constexpr Counter kAllocatedBytes{"Thread", "getThreadAllocatedBytes", "(J)J", "ThreadImpl_getThreadAllocatedMemory0"};
