@@ -98,6 +98,11 @@ bool EventClasses::set_state(Java java, jclass type, jobject state) {
   return entry->value.field != nullptr;
 }
 
+bool EventClasses::lacks_members(Java java, jclass type) const {
+  const auto entry = states_.find(java, type);
+  return entry && entry->value.field == nullptr;
+}
+
 jobject EventClasses::list(Java java) const {
   auto entries = states_.entries();
   jobject list = java.construct("java/util/ArrayList", "(I)V", static_cast<jint>(entries.size()));

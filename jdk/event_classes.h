@@ -46,6 +46,7 @@ class EventClasses {
   jobject state(Java java, jclass type) const;
   // False if the class has not the members that it needs, so that its events cannot be recorded.
   bool set_state(Java java, jclass type, jobject state);
+  bool lacks_members(Java java, jclass type) const;
   // A java.util.List of those that have a state.
   jobject list(Java java) const;
   // Forgets the classes that were unloaded, and returns how many with a state there have been.

@@ -103,6 +103,12 @@ std::optional<std::string> Java::optional_text(jobject string) const {
   return string == nullptr ? std::nullopt : std::optional(text(string));
 }
 
+std::optional<std::string> Java::native_path(jobject string) const {
+  if (string == nullptr) return std::nullopt;
+  const LocalFrame frame(*this);
+  return std::string(text_of(bytes(call_static("sun/nio/fs/Util", "toBytes", "(Ljava/lang/String;)[B", string))));
+}
+
 std::vector<std::optional<std::string>> Java::texts(jobject string_array) const {
   auto* array = static_cast<jobjectArray>(string_array);
   std::vector<std::optional<std::string>> result(array == nullptr ? 0 : env_->GetArrayLength(array));

@@ -109,6 +109,8 @@ class Java {
   // As UTF-8. Null gives an empty one.
   std::string text(jobject string) const;
   std::optional<std::string> optional_text(jobject string) const;
+  // A file name, in the bytes that Java itself would give the OS.
+  std::optional<std::string> native_path(jobject string) const;
   std::vector<std::optional<std::string>> texts(jobject string_array) const;
   Bytes bytes(jobject byte_array) const;
   // Class.getName(), with slashes for dots.

@@ -38,6 +38,11 @@ void request_metadata(Java java) {
   java.call<void>(repository, "storeDescriptorInJVM", "()V");
 }
 
+jlong type_id_of(Java java, jclass type) {
+  const LocalFrame frame(java);
+  return java.call_static<jlong>("jdk/jfr/internal/Type", "getTypeId", "(Ljava/lang/Class;)J", type);
+}
+
 Bytes describe_type(Java java, jobject type) {
   const LocalFrame frame(java);
   jobject bytes = java.construct("java/io/ByteArrayOutputStream", "()V");

@@ -16,6 +16,8 @@ void load_jfr_module(Java java);
 
 // Makes Java store its metadata now.
 void request_metadata(Java java);
+// The id under which jdk.jfr knows an event class, whoever gave it.
+jlong type_id_of(Java java, jclass type);
 // The metadata of one jdk.jfr.internal.Type.
 Bytes describe_type(Java java, jobject type);
 

@@ -1,0 +1,175 @@
+#include "host/java_threads.h"
+
+#include <sys/prctl.h>
+#include <unistd.h>
+
+#include <array>
+
+namespace jfrnative::host {
+
+using jdk::Java;
+
+JavaThreads::Ids::Ids(Java java) : thread_class(java, java.find_class("java/lang/Thread")) {
+  jclass type = thread_class.as_class();
+  current_thread = java.static_method(type, "currentThread", "()Ljava/lang/Thread;");
+  group = java.method(type, "getThreadGroup", "()Ljava/lang/ThreadGroup;");
+  is_virtual = java.if_present(java->GetMethodID(type, "isVirtual", "()Z"));
+  if (is_virtual != nullptr) carried_class = jdk::GlobalRef(java, java.load_class("java/lang/VirtualThread"));
+  // Fields, since the getters can be overridden or ask a security manager.
+  id = java.field(type, "tid", "J");
+  name = java.field(type, "name", "Ljava/lang/String;");
+  jclass group_class = java.find_class("java/lang/ThreadGroup");
+  group_name = java.field(group_class, "name", "Ljava/lang/String;");
+  group_parent = java.field(group_class, "parent", "Ljava/lang/ThreadGroup;");
+}
+
+jobject JavaThreads::current(Java java) const {
+  const Ids& ids = ids_.get(java);
+  return java.call_static(ids.thread_class.as_class(), ids.current_thread);
+}
+
+Key JavaThreads::id_of(Java java, jobject thread) const {
+  return thread == nullptr ? 0 : java->GetLongField(thread, ids_.get(java).id);
+}
+
+bool JavaThreads::is_virtual(Java java, jobject thread) const {
+  return has_virtual_threads(java) && java.call<bool>(thread, ids_.get(java).is_virtual);
+}
+
+Key JavaThreads::group_key(Java java, jobject group) {
+  if (group == nullptr) return 0;
+  const Ids& ids = ids_.get(java);
+  const jdk::LocalFrame frame(java);
+  return recorder_.constants().intern(recorder_.schema().core().thread_group,
+                                      {{"parent", group_key(java, java->GetObjectField(group, ids.group_parent))},
+                                       {"name", java.optional_text(java->GetObjectField(group, ids.group_name))}});
+}
+
+void JavaThreads::define(Java java, jobject thread, Key key, Constants::Hold hold) {
+  const Ids& ids = ids_.get(java);
+  const jdk::LocalFrame frame(java);
+  const Type& pool = recorder_.schema().core().thread;
+  const std::optional<std::string> name = java.optional_text(java->GetObjectField(thread, ids.name));
+  const bool is_virtual = this->is_virtual(java, thread);
+  Key group = is_virtual ? virtual_group_.load() : 0;
+  if (group == 0) {
+    group = group_key(java, java.call(thread, ids.group));
+    if (is_virtual && recorder_.constants().use(recorder_.schema().core().thread_group, group, Constants::Hold::kYes)) {
+      virtual_group_ = group;
+    }
+  }
+  pid_t os_id = 0;
+  if (!is_virtual) {
+    const std::lock_guard lock(mutex_);
+    if (const auto known = platform_threads_.find(key); known != platform_threads_.end()) os_id = known->second.os_id;
+  }
+  recorder_.constants().define(pool, key,
+                               {{"osName", is_virtual ? Value() : Value(name)},
+                                {"osThreadId", os_id},
+                                {"javaName", name},
+                                {"javaThreadId", key},
+                                {"group", group},
+                                {"virtual", is_virtual}},
+                               hold);
+}
+
+Key JavaThreads::key(Java java, jobject thread) {
+  const Key key = id_of(java, thread);
+  if (key != 0 && !recorder_.constants().use(recorder_.schema().core().thread, key)) {
+    define(java, thread, key, Constants::Hold::kNo);
+  }
+  return key;
+}
+
+void JavaThreads::remember_name(Java java, jobject thread, Key key, std::optional<pid_t> os_id) {
+  const jdk::LocalFrame frame(java);
+  auto named = std::make_shared<Named>(
+      Named{jdk::WeakRef(java, thread), jdk::WeakRef(java, java->GetObjectField(thread, ids_.get(java).name))});
+  const std::lock_guard lock(mutex_);
+  if (os_id) platform_threads_[key].os_id = *os_id;
+  if (platform_threads_.contains(key)) named.swap(platform_threads_[key].named);
+}
+
+void JavaThreads::identify(Java java, ThreadState& state, jobject thread) {
+  const Key key = id_of(java, thread);
+  if (key == state.key || key == 0) return;  // 0: an attaching thread's object is still being constructed
+  const Type& pool = recorder_.schema().core().thread;
+  const IdScope scope(recorder_.threads(), state);
+  const jclass carried = ids_.get(java).carried_class.as_class();
+  const bool is_carried = carried != nullptr && java->IsInstanceOf(thread, carried);
+  if (!is_carried) remember_name(java, thread, key, state.os_id);
+  if (!is_carried || !recorder_.constants().use(pool, key, Constants::Hold::kYes)) {
+    define(java, thread, key, Constants::Hold::kYes);
+  }
+  release(state);
+  state.carries_virtual_thread = is_carried;
+  // Under the lock, or set_excluded could look for the key just before it is here.
+  const std::lock_guard lock(mutex_);
+  state.key = key;
+  state.excluded = excluded_.contains(key);
+}
+
+void JavaThreads::identify_native(ThreadState& state) {
+  if (state.key != 0) return;
+  std::array<char, 16> name{};
+  prctl(PR_GET_NAME, name.data());
+  const Key key = next_native_key_--;
+  recorder_.constants().define(recorder_.schema().core().thread, key,
+                               {{"osName", name.data()}, {"osThreadId", state.os_id}, {"javaThreadId", 0}},
+                               Constants::Hold::kYes);
+  state.key = key;
+}
+
+void JavaThreads::release(ThreadState& state) {
+  if (const Key key = state.key.exchange(0)) recorder_.constants().release(recorder_.schema().core().thread, key);
+}
+
+void JavaThreads::on_start(Java java, jobject thread) {
+  const Key key = id_of(java, thread);
+  const std::lock_guard lock(mutex_);
+  platform_threads_[key].os_id = gettid();
+}
+
+void JavaThreads::on_end(Key key) {
+  std::shared_ptr<Named> last;  // dropped after the lock is released
+  const std::lock_guard lock(mutex_);
+  last = std::move(platform_threads_[key].named);
+  platform_threads_.erase(key);
+  excluded_.erase(key);
+}
+
+void JavaThreads::refresh_names(Java java) {
+  std::vector<std::pair<Key, std::shared_ptr<Named>>> all;
+  {
+    const std::lock_guard lock(mutex_);
+    for (const auto& [key, known] : platform_threads_) {
+      if (known.named) all.emplace_back(key, known.named);
+    }
+  }
+  for (const auto& [key, named] : all) {
+    const jdk::LocalFrame frame(java);
+    jobject thread = java->NewLocalRef(named->thread.get());
+    if (thread == nullptr || named->name.is(java, java->GetObjectField(thread, ids_.get(java).name))) continue;
+    remember_name(java, thread, key, std::nullopt);
+    define(java, thread, key, Constants::Hold::kNo);
+  }
+}
+
+void JavaThreads::set_excluded(Key key, bool excluded) {
+  const std::lock_guard lock(mutex_);
+  if (excluded) {
+    excluded_.insert(key);
+  } else {
+    excluded_.erase(key);
+  }
+  recorder_.threads().for_each([&](ThreadState& state) {
+    if (state.key == key) state.excluded = excluded;
+  });
+}
+
+bool JavaThreads::is_excluded(Key key) const {
+  const std::lock_guard lock(mutex_);
+  return excluded_.contains(key);
+}
+
+}  // namespace jfrnative::host

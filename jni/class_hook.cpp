@@ -1,0 +1,96 @@
+#include "jni/class_hook.h"
+
+#include <algorithm>
+#include <array>
+
+#include "jdk/glue.h"
+#include "jdk/jfr_module.h"
+#include "jni/natives.h"
+#include "jni/runtime.h"
+
+namespace jfrnative::jni {
+namespace {
+
+constexpr const char* kBinderClass = "jdk/jfr/internal/NativeBinder";
+constexpr const char* kCompiledPathsClass = "jdk/jfr/internal/CompiledPaths";
+
+// HotSpot's intrinsics, with the descriptors of their stand-ins.
+constexpr std::array<std::pair<std::string_view, const char*>, 4> kIntrinsics{{
+    {"counterTime", "()J"},
+    {"getEventWriter", "()Ljava/lang/Object;"},
+    {"commit", "(J)J"},
+    {"getClassId", "(Ljava/lang/Class;)J"},
+}};
+
+bool declares(std::span<const classfile::Member> methods, std::string_view name) {
+  return std::ranges::find(methods, name, &classfile::Member::name) != methods.end();
+}
+
+}  // namespace
+
+ClassHook::ClassHook(Runtime& runtime) : runtime_(runtime), rewriter_(runtime.event_classes, runtime.host->upcalls()) {}
+
+void ClassHook::set_eager(bool eager) {
+  rewriter_.set_eager(eager);
+}
+
+bool ClassHook::is_wrapped(const classfile::Member& method) const {
+  return std::ranges::any_of(wrappers_, [&](const classfile::NativeWrapper& wrapper) {
+    return wrapper.name == method.name && wrapper.descriptor == method.descriptor;
+  });
+}
+
+Bytes ClassHook::rewrite_jvm_class(jdk::Java java, bool is_first, ByteView class_file) {
+  if (!is_first) return classfile::wrap_natives(class_file, kNativePrefix, wrappers_);
+  const jdk::LocalFrame frame(java);
+  jvm_methods_ = classfile::read_methods(class_file);
+  wrappers_ = {{"registerNatives", "()V", kBinderClass, "()V"}};
+  jdk::define_glue(java, kBinderClass, std::array{jdk::native_method("registerNatives", "()V", jfr_register_natives)});
+  if (runtime_.has_builtin_recorder) {
+    jdk::define_glue(java, kCompiledPathsClass, compiled_path_natives());
+    for (const classfile::Member& method : jvm_methods_) {
+      for (const auto& [name, stand_in] : kIntrinsics) {
+        if (method.is_native() && method.name == name) {
+          wrappers_.push_back({method.name, method.descriptor, kCompiledPathsClass, stand_in});
+        }
+      }
+    }
+  }
+  return classfile::wrap_natives(class_file, kNativePrefix, wrappers_);
+}
+
+std::optional<Bytes> ClassHook::redefine(jdk::Java java, jobject loader, jclass type, ByteView class_file) {
+  runtime_.host->on_redefinition();
+  const jdk::LocalFrame frame(java);
+  std::optional<Bytes> result;
+  if (!runtime_.has_builtin_recorder) result = rewriter_.on_redefine(java, loader, class_file);
+  if (!runtime_.was_created()) return result;
+
+  // Whoever asked for it, the class must get its instrumentation again. That of java.base's has no type id.
+  jlong type_id = 0;
+  if (java->IsAssignableFrom(type, java.find_class("jdk/internal/event/Event"))) {
+    const bool vm_instruments = runtime_.has_builtin_recorder && declares(jvm_methods_, "isInstrumented");
+    if (vm_instruments || runtime_.event_classes.lacks_members(java, type)) return result;
+    type_id = jdk::type_id_of(java, type);
+  } else if (loader != nullptr) {
+    return result;
+  }
+  const ByteView plain = result ? *result : class_file;
+  Bytes instrumented = runtime_.host->upcalls().get(java).instrument_again(java, type_id, type, plain);
+  if (!std::ranges::equal(instrumented, plain)) result = std::move(instrumented);
+  return result;
+}
+
+std::optional<Bytes> ClassHook::transform(jdk::Java java, jobject loader, std::string_view name, jclass redefined,
+                                          ByteView class_file) noexcept {
+  try {
+    if (loader == nullptr && name == jdk::kJvmClass) return rewrite_jvm_class(java, redefined == nullptr, class_file);
+    if (redefined != nullptr) return redefine(java, loader, redefined, class_file);
+    if (!runtime_.has_builtin_recorder) return rewriter_.on_load(java, loader, class_file);
+  } catch (const std::exception& failure) {
+    warn("the class {} loads unchanged and records no events: {}", name, java.describe(failure));
+  }
+  return std::nullopt;
+}
+
+}  // namespace jfrnative::jni

@@ -1,0 +1,89 @@
+#include "jni/runtime.h"
+
+#include <algorithm>
+
+#include "host/jvmti_host.h"
+#include "jdk/commands.h"
+#include "jdk/jfr_module.h"
+#include "support/error.h"
+
+namespace jfrnative::jni {
+
+Runtime& Runtime::create(JavaVM* vm, jvmtiEnv* jvmti, std::vector<std::string> option_words) {
+  instance_ = new Runtime(vm, jvmti, std::move(option_words));
+  return *instance_;
+}
+
+Runtime::Runtime(JavaVM* java_vm, jvmtiEnv* jvmti, std::vector<std::string> option_words)
+    : vm(java_vm),
+      vm_structs(hotspot::VmStructs::find(vm)),
+      has_builtin_recorder(vm_structs && vm_structs->flag("StartFlightRecording") != nullptr),
+      options(options::parse_options(option_words)),
+      host(std::make_unique<host::JvmtiHost>(vm, jvmti, recorder)),
+      class_hook(*this),
+      option_words_(std::move(option_words)) {
+  recorder.set_host(*host);
+  for (const options::LogOption& option : options.logging) log.configure(std::nullopt, option);
+}
+
+void Runtime::add_options(std::span<const std::string> words) {
+  option_words_.insert(option_words_.end(), words.begin(), words.end());
+  const size_t applied = options.logging.size();
+  options = options::parse_options(option_words_);
+  for (const options::LogOption& option : std::span(options.logging).subspan(applied))
+    log.configure(std::nullopt, option);
+}
+
+void Runtime::start(jdk::Java java) {
+  if (!jdk::jfr_module_exists(java)) {
+    throw Error("this VM has no jdk.jfr module; use a full JDK, or add jdk.jfr to jlink's or --limit-modules' list");
+  }
+  // Where we rewrite event classes we look into jdk.jfr, and java.base has some that load at any time.
+  if (!has_builtin_recorder) jdk::load_jfr_module(java);
+  class_hook.set_eager(!retransform || !options.recorder.retransform.value_or(true));
+
+  const auto run = [&](std::string_view flag, auto command) {
+    try {
+      const std::string output = command();
+      if (!output.empty()) log.logger().log("jfr+startup", options::LogLevel::kInfo, output);
+    } catch (const Error& error) {
+      throw Error("{}: {}", flag, error.what());
+    }
+  };
+  constexpr auto kStartUp = jdk::CommandSource::kStartUp;
+  if (options.has_recorder_options) {
+    run("-XX:FlightRecorderOptions", [&] { return jdk::configure(java, options.recorder, kStartUp); });
+  }
+  for (const std::string& arguments : options.recordings) {
+    run("-XX:StartFlightRecording", [&] { return jdk::run_command(java, "Start", arguments, kStartUp); });
+  }
+}
+
+void Runtime::on_create(jdk::Java java) {
+  if (was_created()) return;
+  host->look_up_ids(java);
+  event_classes.state_field(java);
+  periodic_ = new periodic::PeriodicEvents(recorder, *host, options.recorder, vm_structs ? &*vm_structs : nullptr);
+}
+
+bool Runtime::vm_has_argument(std::string_view prefix) const {
+  if (!vm_structs) return false;
+  const hotspot::Address words = vm_structs->address("Arguments", "_jvm_args_array");
+  const hotspot::Address count = vm_structs->address("Arguments", "_num_jvm_args");
+  if (words == 0 || count == 0) return false;
+  return std::ranges::any_of(std::span(hotspot::load<const char**>(words), hotspot::load<int>(count)),
+                             [&](std::string_view word) { return word.starts_with(prefix); });
+}
+
+void Runtime::need_metadata(jdk::Java java) const {
+  if (!recorder.schema().is_stored()) jdk::request_metadata(java);
+}
+
+void report_native_failure(const std::exception& failure) noexcept {
+  // A fault on the path of every event must not flood the program's output.
+  constexpr int kMostReports = 10;
+  static std::atomic<int> reports;
+  if (reports < kMostReports && reports++ < kMostReports) print_problem(failure.what());
+}
+
+}  // namespace jfrnative::jni

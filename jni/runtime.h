@@ -1,0 +1,82 @@
+#pragma once
+
+#include <jvmti.h>
+
+#include <functional>
+#include <memory>
+#include <optional>
+
+#include "host/java_host.h"
+#include "hotspot/vm_structs.h"
+#include "jdk/event_classes.h"
+#include "jdk/java_log.h"
+#include "jni/class_hook.h"
+#include "options/options.h"
+#include "periodic/periodic_events.h"
+
+namespace jfrnative::jni {
+
+// All that the library has in a process. There is one, and it is never destroyed, since threads record until the end.
+class Runtime {
+ public:
+  // Throws an Error if the options cannot be followed. `jvmti` serves the host alone.
+  static Runtime& create(JavaVM* vm, jvmtiEnv* jvmti, std::vector<std::string> option_words);
+  static Runtime* instance() { return instance_; }
+
+  // For a second load of the library, before start().
+  void add_options(std::span<const std::string> words);
+  // Once Java runs: applies the options and starts the recordings that they name. Throws an Error with the cause.
+  void start(jdk::Java java);
+  // When jdk.jfr makes its recorder.
+  void on_create(jdk::Java java);
+
+  bool was_created() const { return periodic_ != nullptr; }
+  periodic::PeriodicEvents& periodic() { return *periodic_.load(); }
+  // Java stores its metadata before it records, but tests of the natives call them with no recording.
+  void need_metadata(jdk::Java java) const;
+
+  // Whether HotSpot was started with a word that begins so.
+  bool vm_has_argument(std::string_view prefix) const;
+
+  JavaVM* const vm;
+  const std::optional<hotspot::VmStructs> vm_structs;
+  // Such a VM rewrites event classes itself, and its compilers know some of the natives.
+  const bool has_builtin_recorder;
+  options::Options options;
+  jdk::JavaLog log;
+  Recorder recorder;
+  std::unique_ptr<host::JavaHost> host;
+  jdk::EventClasses event_classes;
+  ClassHook class_hook;
+  std::atomic<bool> samples_threads = true;
+  std::string dump_path;  // Java sets and gets it under one lock
+  // Set by a way in that can retransform classes. It throws an Error if that fails.
+  std::function<void(jdk::Java, std::span<const jclass>)> retransform;
+
+ private:
+  Runtime(JavaVM* java_vm, jvmtiEnv* jvmti, std::vector<std::string> option_words);
+
+  static inline Runtime* instance_ = nullptr;
+
+  std::vector<std::string> option_words_;
+  std::atomic<periodic::PeriodicEvents*> periodic_ = nullptr;
+};
+
+// Runs the body of a native. A Java exception goes on to the caller. Any other failure is ours, not the program's: it
+// gets a warning, and the native returns zero.
+void report_native_failure(const std::exception& failure) noexcept;
+
+template <typename Body>
+auto in_native(JNIEnv* env, Body body) noexcept {
+  using Result = decltype(body(*Runtime::instance(), jdk::Java(env)));
+  try {
+    return body(*Runtime::instance(), jdk::Java(env));
+  } catch (const jdk::JavaException&) {
+    return Result();
+  } catch (const std::exception& failure) {
+    report_native_failure(failure);
+    return Result();
+  }
+}
+
+}  // namespace jfrnative::jni
