@@ -31,6 +31,10 @@ jobject JvmtiHost::current_thread(jdk::Java java) {
   return jvmti_->GetCurrentThread(&thread) == JVMTI_ERROR_NONE ? thread : JavaHost::current_thread(java);
 }
 
+size_t JvmtiHost::fingerprint_capacity(int max_frames) {
+  return 1 + max_frames * kWordsPerJvmtiFrame;
+}
+
 size_t JvmtiHost::fingerprint_stack(ThreadState& /*thread*/, std::span<uint64_t> words, int max_frames) {
   words[0] = methods_.lines_epoch();
   jint count = 0;

@@ -22,6 +22,8 @@ class JvmtiHost : public JavaHost {
                     std::vector<Frame>& frames) override;
 
  protected:
+  jvmtiEnv* jvmti() const { return jvmti_; }
+  static size_t fingerprint_capacity(int max_frames);
   jobject current_thread(jdk::Java java) override;
   void on_unloaded(const std::vector<Classes::Entry>& unloaded) override { methods_.on_unloaded(unloaded); }
 

@@ -21,6 +21,11 @@ bool has_only_hidden_methods(const ClassInfo& type) {
 
 }  // namespace
 
+bool JvmtiMethods::is_hidden(jmethodID id, const ClassInfo& owner) const {
+  const hotspot::Methods* vm_methods = vm_methods_;
+  return has_only_hidden_methods(owner) || (vm_methods != nullptr && vm_methods->is_hidden(id));
+}
+
 std::unique_ptr<JvmtiMethods::Method> JvmtiMethods::describe(jdk::Java java, jmethodID id) {
   const jdk::LocalFrame frame(java);
   jclass type = nullptr;
@@ -42,13 +47,13 @@ std::unique_ptr<JvmtiMethods::Method> JvmtiMethods::describe(jdk::Java java, jme
                                                    {"name", method->info.name},
                                                    {"descriptor", descriptor.text()},
                                                    {"modifiers", modifiers},
-                                                   {"hidden", has_only_hidden_methods(owner)}},
+                                                   {"hidden", is_hidden(id, owner)}},
                                                   Constants::Hold::kYes);
   return method;
 }
 
 bool JvmtiMethods::learn(jdk::Java java, jmethodID id) {
-  const uint64_t epoch = lines_epoch();
+  const Version before = version(id);
   std::unique_ptr<Method> fresh = describe(java, id);
   if (!fresh) return false;
   jint count = 0;
@@ -65,7 +70,7 @@ bool JvmtiMethods::learn(jdk::Java java, jmethodID id) {
     method = std::move(fresh);
   }
   method->lines = std::move(lines);
-  method->lines_epoch = epoch;
+  method->version = before;
   return true;
 }
 
@@ -73,7 +78,7 @@ void JvmtiMethods::resolve(jdk::Java java, std::span<const RawFrame> raw, std::v
   std::unique_lock lock(mutex_);
   for (const RawFrame& frame : raw) {
     auto known = methods_.find(frame.method);
-    if (known == methods_.end() || known->second->lines_epoch != lines_epoch()) {
+    if (known == methods_.end() || known->second->version != version(frame.method)) {
       lock.unlock();
       const bool is_loaded = learn(java, frame.method);
       lock.lock();

@@ -76,6 +76,7 @@ bool Decoder::decode(const RawStack& stack, int max_frames, std::vector<Frame>& 
   // An empty stack proves nothing, and a fingerprint must not be cached before the proof.
   if (stack.frames.empty() && !proven()) return false;
   const bool trial = on_trial(stack);
+  out.reserve(stack.frames.size());
   const Address task = continuation_task(stack);
   const bool known_root = !stack.ends_in_continuation || (task && task == virtual_thread_root_);
   if (!trial && known_root && translate(stack, out)) return true;

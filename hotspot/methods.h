@@ -15,7 +15,7 @@ class Methods {
   // Empty if the layout is not one that we know. Needs a started VM.
   static std::optional<Methods> find(const VmStructs& structs, JNIEnv* env);
 
-  static Address of(jmethodID id) { return load(reinterpret_cast<Address>(id)); }
+  static Address of(jmethodID id) { return id ? load(reinterpret_cast<Address>(id)) : 0; }
 
   // Whether stack traces conceal the method: it is marked @Hidden, or belongs to a hidden class.
   bool is_hidden(jmethodID id) const;

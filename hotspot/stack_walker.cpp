@@ -1,7 +1,6 @@
 #include "hotspot/stack_walker.h"
 
 #include <algorithm>
-#include <atomic>
 #include <optional>
 #include <string_view>
 
@@ -15,11 +14,11 @@
 namespace jfrnative::hotspot {
 namespace {
 
-// A fingerprint is a header (epoch, frame limit) and a word for each physical frame:
+// A fingerprint is a word for each physical frame:
 //   compiled      0 | compile id | offset of the return address
 //   interpreted   1 | jmethodID, less its three zero bits | low 19 bits of the bytecode's address
 // A Method's address would not do, as it is reused after unloading. The bytecode's address, unlike its index, changes
-// at the very moment of a redefinition, whereas the epoch advances a little before.
+// at the very moment of a redefinition, whereas the caller's epoch advances a little before.
 constexpr uint64_t kInterpretedTag = uint64_t{1} << 63;
 constexpr uint64_t kBcpMask = (1 << 19) - 1;
 constexpr uint64_t kContinuationWord = 1;
@@ -100,11 +99,10 @@ class Walker final : public StackWalker {
   }
 
   size_t fingerprint(JNIEnv* env, std::span<uint64_t> words, int max_frames) const override {
-    if (max_frames < 1 || words.size() < 2 || decoder_.refuted()) return 0;
-    words[0] = uint64_t{epoch_.load(std::memory_order_relaxed)} << 32 | static_cast<uint32_t>(max_frames);
+    if (max_frames < 1 || words.empty() || decoder_.refuted()) return 0;
     // Every physical frame is at least one Java frame, so max_frames of them settle what decode() gives.
-    const size_t wanted = static_cast<size_t>(max_frames) + 1;
-    Fingerprinter print{&methods_, &decoder_, &words[1], words.data() + std::min(words.size(), wanted)};
+    const auto wanted = static_cast<size_t>(max_frames);
+    Fingerprinter print{&methods_, &decoder_, words.data(), words.data() + std::min(words.size(), wanted)};
     const WalkEnd end = decoder_.proven() ? walk(env, print) : WalkEnd::kUnprepared;
     if (end == WalkEnd::kLost) return 0;
     if (end != WalkEnd::kFinished) print.add(end == WalkEnd::kContinuation ? kContinuationWord : kUnreadWord);
@@ -131,8 +129,6 @@ class Walker final : public StackWalker {
     return decoder_.decode(stack, max_frames, out);
   }
 
-  void advance_epoch() override { epoch_++; }
-
  private:
   template <typename Visitor>
   [[gnu::always_inline]] WalkEnd walk(JNIEnv* env, Visitor& visitor) const {
@@ -146,7 +142,6 @@ class Walker final : public StackWalker {
   Decoder decoder_;
   Address env_offset_;
   Offset stack_end_;
-  std::atomic<uint32_t> epoch_ = 0;
   std::optional<X86Frames> x86_;
   std::optional<Scopes> scopes_;
   std::optional<ZeroFrames> zero_;

@@ -19,6 +19,8 @@ namespace jfrnative::hotspot {
 // callback. One walker serves all threads. docs/stacks.md describes the method.
 //
 // To cache what decode() gives: take a fingerprint, decode, take another, and keep the frames if the two are equal.
+// The key must also hold max_frames, and an epoch that advances when a class is redefined, since its methods keep
+// their ids.
 class StackWalker {
  public:
   // Null on a CPU or a layout that we do not know. Needs a started VM.
@@ -26,16 +28,13 @@ class StackWalker {
                                              jvmtiEnv* jvmti);
   virtual ~StackWalker() = default;
 
-  // Writes up to max_frames + 1 words, and returns how many; 0 if this stack needs the portable path. Equal words mean
+  // Writes up to max_frames words, and returns how many; 0 if this stack needs the portable path. Equal words mean
   // equal frames. It allocates nothing, takes no lock, and calls JNI only for a virtual thread's frozen frames.
   virtual size_t fingerprint(JNIEnv* env, std::span<uint64_t> words, int max_frames) const = 0;
 
   // Replaces `out` with the top max_frames frames that HotSpot's recorder would see, the native one included.
   // False if this stack needs the portable path.
   virtual bool decode(JNIEnv* env, int max_frames, std::vector<Frame>& out) = 0;
-
-  // Changes every fingerprint. Call it when a class is redefined, since its methods keep their ids.
-  virtual void advance_epoch() = 0;
 };
 
 }  // namespace jfrnative::hotspot

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "host/jvmti_host.h"
+#include "host/hotspot_host.h"
 #include "jdk/commands.h"
 #include "jdk/jfr_module.h"
 #include "support/error.h"
@@ -19,7 +19,8 @@ Runtime::Runtime(JavaVM* java_vm, jvmtiEnv* jvmti, std::vector<std::string> opti
       vm_structs(hotspot::VmStructs::find(vm)),
       has_builtin_recorder(vm_structs && vm_structs->flag("StartFlightRecording") != nullptr),
       options(options::parse_options(option_words)),
-      host(std::make_unique<host::JvmtiHost>(vm, jvmti, recorder)),
+      host(vm_structs ? std::make_unique<host::HotSpotHost>(vm, jvmti, recorder, *vm_structs)
+                      : std::make_unique<host::JvmtiHost>(vm, jvmti, recorder)),
       class_hook(*this),
       option_words_(std::move(option_words)) {
   recorder.set_host(*host);

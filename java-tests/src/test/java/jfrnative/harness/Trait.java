@@ -8,6 +8,8 @@ public enum Trait {
   NO_RECORDER,
   /** Has jdk.jfr.consumer.EventStream. */
   STREAMING,
+  /** Has virtual threads. */
+  VIRTUAL_THREADS,
   /** Takes the recorder's options wherever java takes options. */
   JAVA_OPTIONS,
   /** Records with jfrnative, unlike the reference VMs. */

@@ -20,6 +20,7 @@ public record Vm(String name, int version, String engine, Route route, List<Stri
       case COMPILERS -> engine.equals("server");
       case NO_RECORDER -> !engine.equals("server");
       case STREAMING -> version >= 14;
+      case VIRTUAL_THREADS -> version >= 21;
       default -> route.traits.contains(trait);
     };
   }
