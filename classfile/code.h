@@ -8,12 +8,18 @@ namespace jfrnative::classfile {
 
 enum Opcode : uint8_t {
   kNop = 0x00,
+  kAconstNull = 0x01,
   kIconst0 = 0x03,
   kLdcW = 0x13,
   kIload = 0x15,  // followed by those for long, float, double and references
   kAload0 = 0x2A,
+  kAload1 = 0x2B,
+  kAstore1 = 0x4C,
   kIreturn = 0xAC,  // likewise
   kReturn = 0xB1,
+  kGetField = 0xB4,
+  kPutField = 0xB5,
+  kInvokeVirtual = 0xB6,
   kInvokeSpecial = 0xB7,
   kInvokeStatic = 0xB8,
   kCheckCast = 0xC0,

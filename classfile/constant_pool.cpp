@@ -111,8 +111,17 @@ uint16_t ConstantPool::add_class(std::string_view name) {
 }
 
 uint16_t ConstantPool::add_method(std::string_view owner, std::string_view name, std::string_view descriptor) {
+  return add_member(kMethodRef, owner, name, descriptor);
+}
+
+uint16_t ConstantPool::add_field(std::string_view owner, std::string_view name, std::string_view descriptor) {
+  return add_member(kFieldRef, owner, name, descriptor);
+}
+
+uint16_t ConstantPool::add_member(uint8_t tag, std::string_view owner, std::string_view name,
+                                  std::string_view descriptor) {
   const uint16_t name_and_type = add(Writer().u1(kNameAndType).u2(add_utf8(name)).u2(add_utf8(descriptor)).finish());
-  return add(Writer().u1(kMethodRef).u2(add_class(owner)).u2(name_and_type).finish());
+  return add(Writer().u1(tag).u2(add_class(owner)).u2(name_and_type).finish());
 }
 
 }  // namespace jfrnative::classfile

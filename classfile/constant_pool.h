@@ -28,8 +28,10 @@ class ConstantPool {
   uint16_t add_string(std::string_view text);
   uint16_t add_class(std::string_view name);
   uint16_t add_method(std::string_view owner, std::string_view name, std::string_view descriptor);
+  uint16_t add_field(std::string_view owner, std::string_view name, std::string_view descriptor);
 
  private:
+  uint16_t add_member(uint8_t tag, std::string_view owner, std::string_view name, std::string_view descriptor);
   Reader contents(uint16_t index, uint8_t tag) const;
   uint16_t add(Bytes constant);
 

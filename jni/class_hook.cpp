@@ -7,6 +7,7 @@
 #include "jdk/jfr_module.h"
 #include "jni/natives.h"
 #include "jni/runtime.h"
+#include "periodic/secrets/java_events.h"
 
 namespace jfrnative::jni {
 namespace {
@@ -24,6 +25,20 @@ constexpr std::array<std::pair<std::string_view, const char*>, 4> kIntrinsics{{
 
 bool declares(std::span<const classfile::Member> methods, std::string_view name) {
   return std::ranges::find(methods, name, &classfile::Member::name) != methods.end();
+}
+
+jstring mask_secret(JNIEnv* env, jclass /*glue*/, jobject writer, jboolean is_command, jstring text) {
+  return in_native(env, [&](Runtime& runtime, jdk::Java java) {
+    return periodic::mask_java_string(java, runtime.redactor, writer, is_command, text);
+  });
+}
+
+Bytes rewrite_writer_class(jdk::Java java, bool is_first, ByteView class_file) {
+  if (is_first) {
+    const char* descriptor = "(Ljava/lang/Object;ZLjava/lang/String;)Ljava/lang/String;";
+    jdk::define_glue(java, periodic::kSecretMaskClass, std::array{jdk::native_method("mask", descriptor, mask_secret)});
+  }
+  return periodic::rewrite_event_writer(class_file);
 }
 
 }  // namespace
@@ -85,6 +100,9 @@ std::optional<Bytes> ClassHook::transform(jdk::Java java, jobject loader, std::s
                                           ByteView class_file) noexcept {
   try {
     if (loader == nullptr && name == jdk::kJvmClass) return rewrite_jvm_class(java, redefined == nullptr, class_file);
+    if (loader == nullptr && periodic::is_event_writer(name)) {
+      return rewrite_writer_class(java, redefined == nullptr, class_file);
+    }
     if (redefined != nullptr) return redefine(java, loader, redefined, class_file);
     if (!runtime_.has_builtin_recorder) return rewriter_.on_load(java, loader, class_file);
   } catch (const std::exception& failure) {

@@ -19,6 +19,7 @@ Runtime::Runtime(JavaVM* java_vm, jvmtiEnv* jvmti, std::vector<std::string> opti
       vm_structs(hotspot::VmStructs::find(vm)),
       has_builtin_recorder(vm_structs && vm_structs->flag("StartFlightRecording") != nullptr),
       options(options::parse_options(option_words)),
+      redactor(options.recorder.redact_key, options.recorder.redact_argument),
       host(vm_structs ? std::make_unique<host::HotSpotHost>(vm, jvmti, recorder, *vm_structs)
                       : std::make_unique<host::JvmtiHost>(vm, jvmti, recorder)),
       class_hook(*this),
@@ -31,6 +32,7 @@ void Runtime::add_options(std::span<const std::string> words) {
   option_words_.insert(option_words_.end(), words.begin(), words.end());
   const size_t applied = options.logging.size();
   options = options::parse_options(option_words_);
+  redactor = {options.recorder.redact_key, options.recorder.redact_argument};
   for (const options::LogOption& option : std::span(options.logging).subspan(applied))
     log.configure(std::nullopt, option);
 }
@@ -64,7 +66,7 @@ void Runtime::on_create(jdk::Java java) {
   if (was_created()) return;
   host->look_up_ids(java);
   event_classes.state_field(java);
-  periodic_ = new periodic::PeriodicEvents(recorder, *host, options.recorder, vm_structs ? &*vm_structs : nullptr);
+  periodic_ = new periodic::PeriodicEvents(*host, redactor, vm_structs ? &*vm_structs : nullptr);
 }
 
 bool Runtime::vm_has_argument(std::string_view prefix) const {

@@ -43,6 +43,7 @@ class Runtime {
   // Such a VM rewrites event classes itself, and its compilers know some of the natives.
   const bool has_builtin_recorder;
   options::Options options;
+  periodic::Redactor redactor;
   jdk::JavaLog log;
   Recorder recorder;
   std::unique_ptr<host::JavaHost> host;

@@ -2,9 +2,8 @@
 
 namespace jfrnative::periodic {
 
-PeriodicEvents::PeriodicEvents(Recorder& recorder, host::JavaHost& host, const options::RecorderOptions& options,
-                               const hotspot::VmStructs* vm)
-    : recorder_(recorder), redactor_(options.redact_key, options.redact_argument), sources_(host, redactor_, vm) {
+PeriodicEvents::PeriodicEvents(host::JavaHost& host, const Redactor& redactor, const hotspot::VmStructs* vm)
+    : sources_(host, redactor, vm) {
   for (const BuiltInEvent& event : built_in_events()) {
     if (event.take != nullptr) entries_[fmt::format("jdk.{}", event.name)].reset(new Entry{event});
   }
@@ -18,7 +17,8 @@ void PeriodicEvents::emit(JNIEnv* env, EventType& type, int64_t timestamp) {
   try {
     const jdk::LocalFrame frame(java);
     if (!sources_.has(java, entry.event.source)) return;
-    const IdScope scope(recorder_.threads(), recorder_.threads().current());
+    Threads& threads = sources_.host.recorder().threads();
+    const IdScope scope(threads, threads.current());
     Request request(java, sources_, type, timestamp, entry.fixed);
     entry.event.take(request);
   } catch (const std::exception& failure) {

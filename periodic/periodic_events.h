@@ -2,7 +2,6 @@
 
 #include <memory>
 
-#include "options/options.h"
 #include "periodic/request.h"
 
 namespace jfrnative::periodic {
@@ -10,9 +9,8 @@ namespace jfrnative::periodic {
 // Takes the events that jdk.jfr asks for on a timer or at a chunk's edge. Thread-safe.
 class PeriodicEvents {
  public:
-  // `vm` is null unless the VM is HotSpot. Throws an Error if a file of redaction filters cannot be read.
-  PeriodicEvents(Recorder& recorder, host::JavaHost& host, const options::RecorderOptions& options,
-                 const hotspot::VmStructs* vm);
+  // `vm` is null unless the VM is HotSpot.
+  PeriodicEvents(host::JavaHost& host, const Redactor& redactor, const hotspot::VmStructs* vm);
 
   // Does nothing for a type that is not ours, or whose source this VM lacks. A failure is reported once for each type.
   void emit(JNIEnv* env, EventType& type, int64_t timestamp);
@@ -26,8 +24,6 @@ class PeriodicEvents {
     WarnOnce failure;
   };
 
-  Recorder& recorder_;
-  const Redactor redactor_;
   Sources sources_;
   HashMap<std::string, std::unique_ptr<Entry>> entries_;
 };

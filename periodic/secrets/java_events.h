@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string_view>
+
+#include "jdk/java.h"
+#include "periodic/secrets/redactor.h"
+
+// Masks the events that the JDK writes from Java. Each of them has two strings: a directory and a command, or a key and
+// its value. The writer keeps the first in a field that we add, until the second comes or the event is abandoned.
+namespace jfrnative::periodic {
+
+inline constexpr const char* kSecretMaskClass = "jdk/jfr/internal/SecretMask";
+
+bool is_event_writer(std::string_view class_name);
+// Makes the writer call the glue class SecretMask.
+Bytes rewrite_event_writer(ByteView class_file);
+// The body of that class's native.
+jstring mask_java_string(jdk::Java java, const Redactor& redactor, jobject writer, bool is_command, jstring text);
+
+}  // namespace jfrnative::periodic
