@@ -21,8 +21,9 @@ import jdk.jfr.RecordingState;
 
 /** Starts, stops, copies and trims recordings. Expects 1 MB as the memory size and as the chunk size. */
 public final class Lifecycle {
-  public static final int BULK_EVENTS = 3_000;
-  private static final String BULK_PADDING = " ".repeat(1_000);
+  public static final int BULK_EVENTS = 20_000;
+  // JDK 25 moves every string of over 128 characters out of its event, into the pool.
+  private static final String BULK_PADDING = " ".repeat(120);
 
   public static void main(String[] args) throws Exception {
     // First, so that the recorder begins without a disk.

@@ -26,9 +26,7 @@ class LifecycleTest extends ProgramTest {
     assertThat(run.recording("memoryOnly").marks()).endsWith("second");
   }
 
-  /** HotSpot's recorder can exceed its memory size. */
   @VmTest
-  @Needs(Trait.JFRNATIVE)
   void memoryOnlyKeepsTheNewest(Run run) {
     List<Integer> kept = numbers(run.recording("memoryOnlyKeepsTheNewest"));
     assertThat(kept.size()).isBetween(100, Lifecycle.BULK_EVENTS - 1);
