@@ -27,8 +27,8 @@ void HotSpotHost::look_up_ids(jdk::Java java) {
 
 size_t HotSpotHost::fingerprint_stack(ThreadState& thread, std::span<uint64_t> words, int max_frames) {
   const hotspot::StackWalker* walker = walker_.load(std::memory_order_acquire);
-  const std::optional<jdk::Java> java = this->java();
-  const size_t length = walker && java ? walker->fingerprint(java->env(), words.subspan(1), max_frames) : 0;
+  JNIEnv* env = env_of(thread);
+  const size_t length = walker && env ? walker->fingerprint(env, words.subspan(1), max_frames) : 0;
   if (length == 0) return JvmtiHost::fingerprint_stack(thread, words, max_frames);
   words[0] = kWalkedTag | methods().lines_epoch();
   return 1 + length;
@@ -39,7 +39,7 @@ bool HotSpotHost::decode_stack(ThreadState& thread, std::span<const uint64_t> fi
   if (fingerprint.empty() || (fingerprint[0] & kWalkedTag) == 0) {
     return JvmtiHost::decode_stack(thread, fingerprint, max_frames, frames);
   }
-  const jdk::Java java = this->java().value();
+  const jdk::Java java(env_of(thread));
   std::vector<hotspot::Frame> walked;
   if (!owned_walker_->decode(java.env(), max_frames, walked)) {
     std::vector<uint64_t> words(fingerprint_capacity(max_frames));

@@ -35,6 +35,12 @@ class JavaHost : public Host {
   // Before and after classes are redefined: what is cached about their methods may be out of date.
   virtual void on_redefinition() {}
 
+  // As Stacks::current, for a caller that has its JNIEnv: asking the VM for it is a tenth of a known stack's cost.
+  Key stack_key(jdk::Java java, ThreadState& thread, int skip, int64_t filter) {
+    const LentEnv lent(java, thread);
+    return recorder_.stacks().current(*this, thread, skip, filter);
+  }
+
   void identify(ThreadState& thread) final {
     if (thread.key.load(std::memory_order_relaxed) == 0 || !identity_is_fixed_) identify_slowly(thread);
   }
@@ -43,10 +49,28 @@ class JavaHost : public Host {
 
  protected:
   std::optional<jdk::Java> java() const { return jdk::Java::of_current_thread(vm_); }
+  // Of the calling thread; null if the VM does not know it.
+  JNIEnv* env_of(const ThreadState& thread) const {
+    if (thread.host_data != nullptr) return static_cast<JNIEnv*>(thread.host_data);
+    const std::optional<jdk::Java> asked = java();
+    return asked ? asked->env() : nullptr;
+  }
   virtual jobject current_thread(jdk::Java java) { return threads_.current(java); }
   virtual void on_unloaded(const std::vector<Classes::Entry>& unloaded) = 0;
 
  private:
+  // For one call only, since a thread that detaches and attaches again gets another JNIEnv.
+  class LentEnv {
+   public:
+    LentEnv(jdk::Java java, ThreadState& thread) : thread_(thread) { thread.host_data = java.env(); }
+    LentEnv(const LentEnv&) = delete;
+    LentEnv& operator=(const LentEnv&) = delete;
+    ~LentEnv() { thread_.host_data = nullptr; }
+
+   private:
+    ThreadState& thread_;
+  };
+
   void identify_slowly(ThreadState& thread);
   void finish(jdk::Java java, ThreadState& thread);
 

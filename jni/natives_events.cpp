@@ -104,8 +104,8 @@ jlong jfr_commit(JNIEnv* env, jclass /*jvm*/, jlong end) {
 }
 
 jlong jfr_stacktrace_id(JNIEnv* env, jclass /*jvm*/, jint skip, jlong filter) {
-  return take_key(env, [&](Runtime& runtime, Java, ThreadState& thread) {
-    return runtime.recorder.stacks().current(*runtime.host, thread, skip, filter);
+  return take_key(env, [&](Runtime& runtime, Java java, ThreadState& thread) {
+    return runtime.host->stack_key(java, thread, skip, filter);
   });
 }
 
