@@ -6,9 +6,13 @@
 namespace jfrnative::jdk {
 namespace {
 
+std::string command_class(std::string_view name) {
+  return fmt::format("jdk/jfr/internal/dcmd/DCmd{}", name);
+}
+
 jobject new_command(Java java, std::string_view name) {
   load_jfr_module(java);
-  return java.construct(fmt::format("jdk/jfr/internal/dcmd/DCmd{}", name).c_str(), "()V");
+  return java.construct(command_class(name).c_str(), "()V");
 }
 
 // Lines from JDK 17 on, and one string before.
@@ -56,6 +60,21 @@ std::string run_command(Java java, std::string_view name, std::string_view argum
                      java.new_string(at_start ? "internal" : "attach"), java.new_string(arguments),
                      jchar{at_start ? u',' : u' '});
   });
+}
+
+std::string command_help(Java java, std::string_view name) {
+  return execute_command(java, [&] {
+    constexpr const char* kDescriptor = "()[Ljava/lang/String;";
+    jobject command = new_command(java, name);
+    jmethodID help = java.if_present(java->GetMethodID(java->GetObjectClass(command), "getHelp", kDescriptor));
+    return help != nullptr ? java.call(command, help) : java.call(command, "printHelp", kDescriptor);
+  });
+}
+
+bool has_command(Java java, std::string_view name) {
+  const LocalFrame frame(java);
+  load_jfr_module(java);
+  return java.load_class(command_class(name)) != nullptr;
 }
 
 std::string configure(Java java, const options::RecorderOptions& options, CommandSource source) {

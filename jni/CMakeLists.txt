@@ -1,4 +1,4 @@
-jfrnative_module(USES host periodic)
+jfrnative_module(USES host periodic tooling)
 
 add_library(jfrnative SHARED $<TARGET_OBJECTS:jfrnative_jni>)
 target_link_libraries(jfrnative PRIVATE jfrnative_jni)

@@ -6,6 +6,7 @@
 #include "jdk/glue.h"
 #include "jdk/jfr_module.h"
 #include "jni/natives.h"
+#include "jni/perf_natives.h"
 #include "jni/runtime.h"
 #include "periodic/secrets/java_events.h"
 
@@ -103,6 +104,8 @@ std::optional<Bytes> ClassHook::transform(jdk::Java java, jobject loader, std::s
     if (loader == nullptr && periodic::is_event_writer(name)) {
       return rewrite_writer_class(java, redefined == nullptr, class_file);
     }
+    if (loader == nullptr && name == kPerfClass && !runtime_.vm_structs && redefined == nullptr)
+      return rewrite_perf_class(class_file);
     if (redefined != nullptr) return redefine(java, loader, redefined, class_file);
     if (!runtime_.has_builtin_recorder) return rewriter_.on_load(java, loader, class_file);
   } catch (const std::exception& failure) {

@@ -5,6 +5,7 @@
 #include "host/hotspot_host.h"
 #include "jdk/commands.h"
 #include "jdk/jfr_module.h"
+#include "jni/tools_attachment.h"
 #include "support/error.h"
 
 namespace jfrnative::jni {
@@ -44,6 +45,7 @@ void Runtime::start(jdk::Java java) {
   // Where we rewrite event classes we look into jdk.jfr, and java.base has some that load at any time.
   if (!has_builtin_recorder) jdk::load_jfr_module(java);
   class_hook.set_eager(!retransform || !options.recorder.retransform.value_or(true));
+  start_tools(*this, java);
 
   const auto run = [&](std::string_view flag, auto command) {
     try {
@@ -66,6 +68,7 @@ void Runtime::on_create(jdk::Java java) {
   if (was_created()) return;
   host->look_up_ids(java);
   event_classes.state_field(java);
+  tools.add_recorder_counters(java);
   periodic_ = new periodic::PeriodicEvents(*host, redactor, vm_structs ? &*vm_structs : nullptr);
 }
 

@@ -13,6 +13,7 @@
 #include "jni/class_hook.h"
 #include "options/options.h"
 #include "periodic/periodic_events.h"
+#include "tooling/tools.h"
 
 namespace jfrnative::jni {
 
@@ -49,6 +50,7 @@ class Runtime {
   std::unique_ptr<host::JavaHost> host;
   jdk::EventClasses event_classes;
   ClassHook class_hook;
+  tooling::Tools tools{recorder, log};
   std::atomic<bool> samples_threads = true;
   std::string dump_path;  // Java sets and gets it under one lock
   // Set by a way in that can retransform classes. It throws an Error if that fails.

@@ -1,2 +1,1 @@
-jfrnative_module(USES support classfile options)
-target_link_libraries(jfrnative_tooling PUBLIC jfrnative_jni_headers)
+jfrnative_module(USES host)

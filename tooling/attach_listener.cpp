@@ -1,6 +1,7 @@
 #include "tooling/attach_listener.h"
 
 #include <poll.h>
+#include <sys/eventfd.h>
 #include <sys/socket.h>
 
 #include <algorithm>
@@ -36,7 +37,14 @@ bool send_rest(const File& socket, std::string_view bytes, size_t& sent) {
 }  // namespace
 
 AttachListener::AttachListener(const std::string& tmp, VmListener vm_listener, Clock::duration patience)
-    : socket_(tmp, vm_listener), patience_(patience) {}
+    : socket_(tmp, vm_listener), closed_(eventfd(0, EFD_CLOEXEC), "eventfd"), patience_(patience) {
+  if (!closed_) throw_errno("cannot create an eventfd");
+}
+
+void AttachListener::close() {
+  socket_.remove();
+  eventfd_write(closed_.descriptor(), 1);
+}
 
 void AttachListener::Client::reply(const AttachReply& reply) {
   bytes = reply.encode();
@@ -44,7 +52,7 @@ void AttachListener::Client::reply(const AttachReply& reply) {
   phase = Phase::kReplying;
 }
 
-void AttachListener::serve(const Handler& handler, std::chrono::milliseconds timeout, int interrupt) {
+bool AttachListener::serve(const Handler& handler, std::chrono::milliseconds timeout) {
   using enum Client::Phase;
   try {
     socket_.restore();
@@ -52,14 +60,15 @@ void AttachListener::serve(const Handler& handler, std::chrono::milliseconds tim
     warn_("jcmd cannot attach: {}", error.what());
   }
 
-  std::vector<pollfd> waits = {{interrupt, POLLIN},
+  std::vector<pollfd> waits = {{closed_.descriptor(), POLLIN},
                                {std::exchange(accepting_, true) ? socket_.descriptor() : -1, POLLIN}};
   for (const Client& client : clients_) {
     const bool sends = client.phase == kAskingVm || client.phase == kReplying;
     waits.push_back(
         {(client.waits_for_vm() ? client.vm : client.socket).descriptor(), sends ? short{POLLOUT} : short{POLLIN}});
   }
-  if (poll(waits.data(), waits.size(), static_cast<int>(timeout.count())) < 0) return;
+  if (poll(waits.data(), waits.size(), static_cast<int>(timeout.count())) < 0) return true;
+  if (waits[0].revents != 0) return false;
 
   // Taken before any command runs, so that a slow one does not make the other clients look silent.
   const Clock::time_point polled = Clock::now();
@@ -74,6 +83,7 @@ void AttachListener::serve(const Handler& handler, std::chrono::milliseconds tim
   }
   clients_.remove_if([](const Client& client) { return client.phase == kDone; });
   if (waits[1].revents != 0) admit();
+  return true;
 }
 
 void AttachListener::admit() {

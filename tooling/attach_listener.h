@@ -32,9 +32,11 @@ class AttachListener {
   // A client that neither sends nor takes a byte for `patience` is dropped.
   AttachListener(const std::string& tmp, VmListener vm_listener, Clock::duration patience = std::chrono::seconds(10));
 
-  // Restores the socket, then waits until there is work and does it. Returns after `timeout` at the latest, or at
-  // once while the descriptor `interrupt` is readable.
-  void serve(const Handler& handler, std::chrono::milliseconds timeout, int interrupt = -1);
+  // Restores the socket, then waits until there is work and does it. Returns after `timeout` at the latest, and with
+  // false once the listener is closed.
+  bool serve(const Handler& handler, std::chrono::milliseconds timeout);
+  // May be called on any thread.
+  void close();
 
  private:
   struct Client {
@@ -59,6 +61,7 @@ class AttachListener {
   void respond(Client& client, const Handler& handler);
 
   AttachSocket socket_;
+  const File closed_;  // an eventfd
   const Clock::duration patience_;
   std::list<Client> clients_;  // the oldest first
   WarnOnce warn_;

@@ -59,7 +59,8 @@ AttachSocket::AttachSocket(const std::string& tmp, VmListener vm_listener)
   take_name();
 }
 
-AttachSocket::~AttachSocket() {
+void AttachSocket::remove() {
+  removed_ = true;
   if (has_name()) unlink(path_.c_str());
   unlink(vm_path_.c_str());
 }
@@ -72,7 +73,7 @@ File AttachSocket::accept_client() const {
 }
 
 void AttachSocket::restore() {
-  if (!has_name()) take_name();
+  if (!has_name() && !removed_) take_name();
 }
 
 bool AttachSocket::has_name() const {

@@ -2,6 +2,7 @@
 
 #include <sys/types.h>
 
+#include <atomic>
 #include <string>
 
 #include "support/file.h"
@@ -22,7 +23,10 @@ class AttachSocket {
   AttachSocket(const std::string& tmp, VmListener vm_listener);
   AttachSocket(const AttachSocket&) = delete;
   AttachSocket& operator=(const AttachSocket&) = delete;
-  ~AttachSocket();
+  ~AttachSocket() { remove(); }
+
+  // For good. Unlike the rest, this may be called on any thread.
+  void remove();
 
   // Readable when a client waits. It changes when the socket is restored.
   int descriptor() const { return listening_.descriptor(); }
@@ -45,7 +49,8 @@ class AttachSocket {
   const std::string trigger_path_;
   const VmListener vm_listener_;
   File listening_;
-  ino_t inode_ = 0;
+  std::atomic<ino_t> inode_ = 0;
+  std::atomic<bool> removed_ = false;
   bool vm_has_listened_ = false;
 };
 

@@ -49,6 +49,11 @@ void CodeMap::add_sink(const std::function<std::unique_ptr<CodeSink>()>& open) {
   succeeds([&] { sinks_.push_back(open()); });
 }
 
+bool CodeMap::has_sinks() {
+  const std::lock_guard lock(mutex_);
+  return !sinks_.empty();
+}
+
 void CodeMap::load(Code code) {
   if (code.instructions.empty()) return;
   replace_control_characters(code.name);

@@ -20,6 +20,7 @@ class CodeMap {
   ~CodeMap() { finish(); }
 
   void add_sink(const std::function<std::unique_ptr<CodeSink>()>& open);
+  bool has_sinks();
   // The lines may come in any order.
   void load(Code code);
   void unload(uintptr_t address);

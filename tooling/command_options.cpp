@@ -26,15 +26,12 @@ Given::Given(std::string_view text, const std::vector<Option>& known) try : whol
     const auto option = std::ranges::find(known, options::to_lower(argument.key), &Option::key);
     if (option == known.end()) throw Error("Unknown argument '{}' in diagnostic command.", argument.key);
     if (option->type == Option::Type::kBoolean) argument.as_boolean();
+    if (option->type == Option::Type::kInteger) argument.as_integer();
+    if (option->type == Option::Type::kMemorySize) argument.as_memory_size();
     if (!arguments_.emplace(option->key, argument).second) throw Error("Duplicates in diagnostic command arguments");
   }
 } catch (const Error& error) {
   throw std::invalid_argument(error.what());
-}
-
-bool Given::flag(std::string_view key) const {
-  const auto found = arguments_.find(key);
-  return found != arguments_.end() && found->second.as_boolean();
 }
 
 std::string Given::text(std::string_view key) const {

@@ -11,7 +11,7 @@
 namespace jfrnative::tooling {
 
 struct Option {
-  enum class Type { kBoolean, kString };
+  enum class Type { kBoolean, kString, kInteger, kMemorySize };
 
   std::string_view key;
   Type type;
@@ -24,7 +24,13 @@ class Given {
   // Throws std::invalid_argument, with HotSpot's phrase, for what `known` does not allow.
   Given(std::string_view text, const std::vector<Option>& known);
 
-  bool flag(std::string_view key) const;
+  // `as` is the member of Argument for the option's type.
+  template <typename Convert>
+  auto value(std::string_view key, Convert as) const {
+    const auto found = arguments_.find(key);
+    return found == arguments_.end() ? std::nullopt : std::optional(std::invoke(as, found->second));
+  }
+  bool flag(std::string_view key) const { return value(key, &options::Argument::as_boolean).value_or(false); }
   // Empty if it was not given.
   std::string text(std::string_view key) const;
   std::string_view whole() const { return whole_; }

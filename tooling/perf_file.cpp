@@ -63,14 +63,14 @@ std::string pid_in_container(pid_t pid) {
 }
 
 // Several users may have a file of this name, of which all but the newest are stale.
-File newest_perf_file(const std::string& tmp, const std::string& name, int flags) {
+File newest_perf_file(const std::string& tmp, const std::string& name) {
   File newest;
   std::error_code unreadable;
   for (const auto& folder : std::filesystem::directory_iterator(tmp, unreadable)) {
     if (!folder.path().filename().native().starts_with(kFolderPrefix)) continue;
     const File directory(open(folder.path().c_str(), O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC), folder.path());
     if (!directory || others_may_write(status_of(directory))) continue;
-    File file = open_in(directory, name, flags);
+    File file = open_in(directory, name, O_RDONLY);
     if (file && (!newest || status_of(file).st_ctime > status_of(newest).st_ctime)) newest = std::move(file);
   }
   return newest;
@@ -112,11 +112,10 @@ void PerfFile::remove_stale_files() const {
   }
 }
 
-Mapping map_perf_file(const std::string& tmp, pid_t pid, bool writable) {
-  const int flags = writable ? O_RDWR : O_RDONLY;
+Mapping map_perf_file(const std::string& tmp, pid_t pid) {
   const std::string inner_pid = pid_in_container(pid);
-  const File file = inner_pid.empty() ? newest_perf_file(tmp, std::to_string(pid), flags)
-                                      : newest_perf_file(fmt::format("/proc/{}/root{}", pid, tmp), inner_pid, flags);
+  const File file = inner_pid.empty() ? newest_perf_file(tmp, std::to_string(pid))
+                                      : newest_perf_file(fmt::format("/proc/{}/root{}", pid, tmp), inner_pid);
   if (!file) throw std::invalid_argument("Process not found");
 
   const struct stat status = status_of(file);
@@ -129,7 +128,7 @@ Mapping map_perf_file(const std::string& tmp, pid_t pid, bool writable) {
   if (status.st_size % sysconf(_SC_PAGESIZE) != 0 || prologue.used > status.st_size) {
     throw Error("{} is truncated", file.path());
   }
-  return writable ? Mapping::shared(file, 0, status.st_size) : Mapping::read_only(file, 0, status.st_size);
+  return Mapping::read_only(file, 0, status.st_size);
 }
 
 }  // namespace jfrnative::tooling

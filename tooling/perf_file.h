@@ -31,8 +31,8 @@ class PerfFile {
   File file_;
 };
 
-// Maps the file of another process, which may be in a container, for reading or also for writing. Throws
+// Maps the file of another process, which may be in a container, for reading. Throws
 // std::invalid_argument if there is none that we may open, and an Error if it is not a whole hsperfdata file.
-Mapping map_perf_file(const std::string& tmp, pid_t pid, bool writable);
+Mapping map_perf_file(const std::string& tmp, pid_t pid);
 
 }  // namespace jfrnative::tooling

@@ -56,7 +56,7 @@ TEST_F(PerfDataTest, ReaderSeesLiveValuesUntilTheFileGoesWithItsOwner) {
     const PerfFile file(tmp.path(), PerfCounters::kSize);
     PerfCounters counters(file.map());
     int64_t* events = counters.add_long("a.events", Variability::kMonotonic, Units::kEvents, 1);
-    const Mapping seen = map_perf_file(tmp.path(), getpid(), false);
+    const Mapping seen = map_perf_file(tmp.path(), getpid());
     *events = 7;
     counters.add_string("a.long", std::string(2000, 'x'));
     counters.add_bytes("a.cut", Variability::kVariable, bytes_of("abcdef"), 3);
@@ -96,7 +96,7 @@ TEST_F(PerfDataTest, RemovesOnlyTheFilesOfDeadProcesses) {
 TEST_F(PerfDataTest, FollowsNoLink) {
   create(tmp / "victim", "kept");
   fs::create_symlink(tmp / "victim", file_of(getpid()));
-  EXPECT_THROW(map_perf_file(tmp.path(), getpid(), true), std::invalid_argument);
+  EXPECT_THROW(map_perf_file(tmp.path(), getpid()), std::invalid_argument);
   { const PerfFile file(tmp.path(), PerfCounters::kSize); }
   EXPECT_EQ(read_file(tmp / "victim"), "kept");
 
@@ -108,7 +108,7 @@ TEST_F(PerfDataTest, FollowsNoLink) {
 }
 
 TEST_F(PerfDataTest, RefusesToMapWhatIsNotAWholeFile) {
-  const auto map = [&] { map_perf_file(tmp.path(), kDeadPid, false); };
+  const auto map = [&] { map_perf_file(tmp.path(), kDeadPid); };
   EXPECT_THAT(map, ThrowsMessage<std::invalid_argument>(HasSubstr("Process not found")));
 
   PerfCounters counters(Mapping::anonymous(PerfCounters::kSize));

@@ -1,0 +1,54 @@
+#include "jni/tools_attachment.h"
+
+#include <cstdlib>
+
+#include "host/jvmti.h"
+#include "jni/perf_natives.h"
+#include "tooling/jvmti_code_events.h"
+#include "tooling/vm_facts.h"
+
+namespace jfrnative::jni {
+namespace {
+
+void stop_tools() {
+  Runtime::instance()->tools.stop();
+}
+
+// HotSpot delays its exit by 300 ms for a thread that is in native code, as our listener is.
+void stop_tools_before_hotspot_ends(JavaVM* vm) {
+  jvmtiEnv* jvmti = host::new_jvmti(vm);
+  if (jvmti == nullptr) return;
+  jvmtiEventCallbacks callbacks{};
+  callbacks.VMDeath = [](jvmtiEnv* /*jvmti*/, JNIEnv* /*env*/) { stop_tools(); };
+  jvmti->SetEventCallbacks(&callbacks, sizeof callbacks);
+  jvmti->SetEventNotificationMode(JVMTI_ENABLE, JVMTI_EVENT_VM_DEATH, nullptr);
+}
+
+void warn_on_failure(jdk::Java java, std::string_view what, const std::function<void()>& step) {
+  try {
+    step();
+  } catch (const std::exception& failure) {
+    warn("{}: {}", what, java.describe(failure));
+  }
+}
+
+}  // namespace
+
+void start_tools(Runtime& runtime, jdk::Java java) {
+  std::atexit(stop_tools);
+  warn_on_failure(java, "jps and jcmd will not work", [&] {
+    if (runtime.vm_structs) {
+      stop_tools_before_hotspot_ends(runtime.vm);
+      runtime.tools.start(java, {.hotspot = &*runtime.vm_structs, .has_jfr_commands = runtime.has_builtin_recorder});
+    } else {
+      runtime.tools.start(java, {.arguments = tooling::vm_arguments(java)});
+      bind_perf_natives(java);
+    }
+  });
+  warn_on_failure(java, "jit-map", [&] {
+    if (!runtime.tools.start_code_map(runtime.options.recorder.jit_map.value_or(options::JitMap()))) return;
+    tooling::report_code_through_jvmti(runtime.vm, runtime.tools.code_map());
+  });
+}
+
+}  // namespace jfrnative::jni
