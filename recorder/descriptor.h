@@ -33,10 +33,9 @@ class Descriptor {
   Bytes encode() const { return encode(root_); }
   // A descriptor of one type alone.
   static Bytes encode_type(const Element& type);
-
- private:
   static Bytes encode(const Element& root);
 
+ private:
   std::vector<std::string> strings_;
   Element root_;
 };

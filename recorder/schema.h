@@ -39,6 +39,9 @@ class Schema {
     std::shared_ptr<const Bytes> descriptor;
   };
 
+  // The default is far from HotSpot's ids, which tells the two recorders' files apart.
+  explicit Schema(uint64_t first_metadata_id = 1'000'000) : last_metadata_id_(first_metadata_id - 1) {}
+
   // These throw an Error if the descriptor is damaged.
   void store(ByteView descriptor);
   void add_stray(ByteView descriptor_of_one_type);
@@ -69,7 +72,7 @@ class Schema {
   Metadata stored_;
   Metadata extended_;
   std::vector<uint64_t> extended_by_;
-  uint64_t last_metadata_id_ = 999'999;  // far from HotSpot's, which tells the two recorders' files apart
+  uint64_t last_metadata_id_;
   std::unique_ptr<CoreTypes> core_types_;
   std::atomic<const CoreTypes*> core_ = nullptr;
 };
