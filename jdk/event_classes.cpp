@@ -71,7 +71,12 @@ jlong EventClasses::type_id(Java java, jclass type) {
 }
 
 jobject EventClasses::state(Java java, jclass type) const {
-  const auto entry = states_.find(java, type);
+  auto entry = states_.find(java, type);
+  if (!entry) {
+    // Java counts on us to initialise the class, which registers it. Looking a method up does that.
+    java.method(type, "hashCode", "()I");
+    entry = states_.find(java, type);
+  }
   if (!entry) return nullptr;
   const State& state = entry->value;
   return state.field != nullptr ? java->GetStaticObjectField(type, state.field)

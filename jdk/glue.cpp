@@ -1,5 +1,7 @@
 #include "jdk/glue.h"
 
+#include "jdk/java_thread.h"
+#include "jdk/references.h"
 #include "support/error.h"
 
 namespace jfrnative::jdk {
@@ -32,8 +34,20 @@ jclass define_glue(Java java, std::string_view name, std::span<const JNINativeMe
     if (glue.name == name) outer = defined;
   }
   if (outer == nullptr) throw Error("the library was built without the class {}", name);
-  if (!natives.empty()) java.checked(java->RegisterNatives(outer, natives.data(), static_cast<jint>(natives.size())));
+  if (natives.empty()) return outer;
+  if (name.starts_with("jfrnative/")) {
+    java.checked(java->RegisterNatives(outer, natives.data(), static_cast<jint>(natives.size())));
+  } else {
+    register_jdk_natives(java, outer, natives);
+  }
   return outer;
+}
+
+void register_jdk_natives(Java java, jclass type, std::span<const JNINativeMethod> natives) {
+  const GlobalRef global(java, type);
+  run_under_boot_frames(java, [&](Java inner) {
+    inner->RegisterNatives(global.as_class(), natives.data(), static_cast<jint>(natives.size()));
+  });
 }
 
 }  // namespace jfrnative::jdk

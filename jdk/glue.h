@@ -11,4 +11,8 @@ namespace jfrnative::jdk {
 // again for the same class. Does not initialise it.
 jclass define_glue(Java java, std::string_view name, std::span<const JNINativeMethod> natives);
 
+// RegisterNatives for a class of the JDK's modules. HotSpot prints a warning on standard output unless the call comes
+// from the class's own loader, and it may come from anywhere or from no Java at all.
+void register_jdk_natives(Java java, jclass type, std::span<const JNINativeMethod> natives);
+
 }  // namespace jfrnative::jdk

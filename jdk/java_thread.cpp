@@ -38,15 +38,27 @@ jobject system_thread_group(Java java) {
   return group;
 }
 
-}  // namespace
-
-jobject start_java_thread(Java java, std::string_view name, std::function<void(Java)> body) {
+// The Runnable owns `body`, and frees it when it has run.
+jobject new_task(Java java, const std::unique_ptr<ThreadBody>& body) {
   // A class can be defined once in a process, so this one is remembered for the process.
   static const auto& task_class = *new Lazy<TaskClass>;
   const TaskClass& task = task_class.get(java);
+  return java.checked(java->NewObject(task.type.as_class(), task.constructor, reinterpret_cast<jlong>(body.get())));
+}
+
+}  // namespace
+
+void run_under_boot_frames(Java java, std::function<void(Java)> body) {
+  const LocalFrame frame(java);
   auto owned = std::make_unique<ThreadBody>(std::move(body));
-  jobject runnable =
-      java.checked(java->NewObject(task.type.as_class(), task.constructor, reinterpret_cast<jlong>(owned.get())));
+  jobject runnable = new_task(java, owned);
+  [[maybe_unused]] const ThreadBody* now_the_tasks = owned.release();
+  java.call<void>(runnable, "run", "()V");
+}
+
+jobject start_java_thread(Java java, std::string_view name, std::function<void(Java)> body) {
+  auto owned = std::make_unique<ThreadBody>(std::move(body));
+  jobject runnable = new_task(java, owned);
   jobject thread =
       java.construct("java/lang/Thread", "(Ljava/lang/ThreadGroup;Ljava/lang/Runnable;Ljava/lang/String;JZ)V",
                      system_thread_group(java), runnable, java.new_string(name), jlong{0}, JNI_FALSE);

@@ -11,4 +11,7 @@ namespace jfrnative::jdk {
 // leaves `body` ends the thread with a warning.
 jobject start_java_thread(Java java, std::string_view name, std::function<void(Java)> body);
 
+// Runs `body` now, as a native that a class of the boot loader has called. It gets no local references of the caller.
+void run_under_boot_frames(Java java, std::function<void(Java)> body);
+
 }  // namespace jfrnative::jdk

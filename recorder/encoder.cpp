@@ -56,7 +56,7 @@ Encoder::Encoder(const Type& type, std::span<const std::string_view> names) : ty
 }
 
 uint8_t* Encoder::encode(uint8_t* out, std::span<const Value> values) const {
-  static constexpr Value kNoValue;
+  static constexpr Value kNoValue{};
   for (const Step step : steps_) out = put_value(out, step.kind, step.value < 0 ? kNoValue : values[step.value]);
   return out;
 }

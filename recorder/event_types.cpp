@@ -23,7 +23,7 @@ EventSettings EventTypes::settings(const EventType& type) const {
   return type.applied_;
 }
 
-void EventTypes::watch(std::string_view name, std::function<void(const EventSettings&)> listener) {
+void EventTypes::watch(std::string_view name, const std::function<void(const EventSettings&)>& listener) {
   EventType& type = named(name);
   std::unique_lock lock(mutex_);
   type.listeners_.push_back(listener);

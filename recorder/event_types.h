@@ -63,7 +63,7 @@ class EventTypes {
   EventSettings settings(const EventType& type) const;
   // `listener` is called whenever the type's settings in effect change: on the Java thread that changes them, with
   // no lock of ours held, and before the type is enabled or after it is disabled.
-  void watch(std::string_view name, std::function<void(const EventSettings&)> listener);
+  void watch(std::string_view name, const std::function<void(const EventSettings&)>& listener);
 
   // jdk.jfr makes these calls one at a time.
   void change(uint64_t id, const std::function<void(EventSettings&)>& edit);

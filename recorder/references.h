@@ -69,8 +69,9 @@ size_t visit_event_references(ByteView events, TypeOf&& type_of, Visit&& visit, 
 // A Java thread that stalls between its last check and its commit has one whole event past the committed ones. The
 // owner may be writing there, and then the copy is nonsense, which only keeps some constants for longer.
 template <typename TypeOf, typename Visit>
-[[gnu::no_sanitize("thread")]] void visit_uncommitted_references(const volatile uint8_t* start, const uint8_t* end,
-                                                                 TypeOf&& type_of, Visit&& visit) {
+__attribute__((no_sanitize("thread"))) void visit_uncommitted_references(const volatile uint8_t* start,
+                                                                         const uint8_t* end, TypeOf&& type_of,
+                                                                         Visit&& visit) {
   Bytes copy;
   for (size_t size = 4; copy.size() < size && start != end;) {
     const uint8_t byte = *start++;

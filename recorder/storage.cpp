@@ -67,7 +67,7 @@ Block* Storage::acquire(size_t room, MayWait may_wait) {
 void Storage::retire(Block& block) {
   const size_t size = block.size();
   pool_.retire(block);
-  if ((retired_since_wakeup_ += size) >= kWakeupBacklog) wake_writer();
+  if (retired_since_wakeup_.fetch_add(size) + size >= kWakeupBacklog) wake_writer();
 }
 
 void Storage::wake_writer() {
