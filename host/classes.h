@@ -13,6 +13,11 @@ struct ClassInfo {
   Key key = 0;
   std::string name;  // with slashes
   bool is_hidden = false;
+
+  // No standard interface shows @Hidden. These are the classes in which the JDK puts it on every method.
+  bool has_only_hidden_methods() const {
+    return is_hidden || (name.starts_with("java/lang/invoke/") && name.ends_with("$Holder"));
+  }
 };
 
 // Gives classes, loaders and modules their constants, by plain Java calls, and holds each until it is unloaded.

@@ -14,16 +14,11 @@ int32_t line_at(const std::vector<jvmtiLineNumberEntry>& lines, jlocation locati
   return after == lines.begin() ? -1 : std::prev(after)->line_number;
 }
 
-// JVMTI does not show @Hidden. These are the classes in which the JDK puts it on every method.
-bool has_only_hidden_methods(const ClassInfo& type) {
-  return type.is_hidden || (type.name.starts_with("java/lang/invoke/") && type.name.ends_with("$Holder"));
-}
-
 }  // namespace
 
 bool JvmtiMethods::is_hidden(jmethodID id, const ClassInfo& owner) const {
   const hotspot::Methods* vm_methods = vm_methods_;
-  return has_only_hidden_methods(owner) || (vm_methods != nullptr && vm_methods->is_hidden(id));
+  return owner.has_only_hidden_methods() || (vm_methods != nullptr && vm_methods->is_hidden(id));
 }
 
 std::unique_ptr<JvmtiMethods::Method> JvmtiMethods::describe(jdk::Java java, jmethodID id) {

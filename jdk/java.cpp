@@ -128,6 +128,15 @@ Bytes Java::bytes(jobject byte_array) const {
   return result;
 }
 
+std::optional<std::string> Java::property(std::string_view key) const {
+  const LocalFrame frame(*this);
+  // The field, since System.getProperty asks a security manager.
+  jclass system = find_class("java/lang/System");
+  jfieldID field = checked(env_->GetStaticFieldID(system, "props", "Ljava/util/Properties;"));
+  return optional_text(call(env_->GetStaticObjectField(system, field), "getProperty",
+                            "(Ljava/lang/String;)Ljava/lang/String;", new_string(key)));
+}
+
 std::string Java::class_name(jclass type) const {
   std::string name = text(call(type, "getName", "()Ljava/lang/String;"));
   std::ranges::replace(name, '.', '/');

@@ -113,6 +113,7 @@ class Java {
   std::optional<std::string> native_path(jobject string) const;
   std::vector<std::optional<std::string>> texts(jobject string_array) const;
   Bytes bytes(jobject byte_array) const;
+  std::optional<std::string> property(std::string_view key) const;
   // Class.getName(), with slashes for dots.
   std::string class_name(jclass type) const;
 

@@ -64,6 +64,7 @@ void enable_class_hook(jvmtiEnv* jvmti) {
 }
 
 void enable_thread_hooks(Runtime& runtime, jvmtiEnv* jvmti) {
+  if (!runtime.may_use_jvmti) return;
   enable(jvmti, JVMTI_EVENT_THREAD_START);
   enable(jvmti, JVMTI_EVENT_THREAD_END);
   runtime.host->expect_thread_ends();

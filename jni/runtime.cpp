@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "host/hotspot_host.h"
+#include "host/jni_host.h"
 #include "jdk/commands.h"
 #include "jdk/jfr_module.h"
 #include "jni/tools_attachment.h"
@@ -10,23 +11,30 @@
 
 namespace jfrnative::jni {
 
-Runtime& Runtime::create(JavaVM* vm, jvmtiEnv* jvmti, std::vector<std::string> option_words) {
-  instance_ = new Runtime(vm, jvmti, std::move(option_words));
+Runtime& Runtime::create(JavaVM* vm, jvmtiEnv* jvmti, std::vector<std::string> option_words,
+                         const MakeHost& make_host) {
+  instance_ = new Runtime(vm, jvmti, std::move(option_words), make_host);
   return *instance_;
 }
 
-Runtime::Runtime(JavaVM* java_vm, jvmtiEnv* jvmti, std::vector<std::string> option_words)
+Runtime::Runtime(JavaVM* java_vm, jvmtiEnv* jvmti, std::vector<std::string> option_words, const MakeHost& make_host)
     : vm(java_vm),
       vm_structs(hotspot::VmStructs::find(vm)),
       has_builtin_recorder(vm_structs && vm_structs->flag("StartFlightRecording") != nullptr),
       options(options::parse_options(option_words)),
       redactor(options.recorder.redact_key, options.recorder.redact_argument),
-      host(vm_structs ? std::make_unique<host::HotSpotHost>(vm, jvmti, recorder, *vm_structs)
-                      : std::make_unique<host::JvmtiHost>(vm, jvmti, recorder)),
+      may_use_jvmti(jvmti != nullptr && options.recorder.host != options::HostKind::kJni),
+      host(make_host ? make_host(recorder) : best_host(jvmti)),
       class_hook(*this),
       option_words_(std::move(option_words)) {
   recorder.set_host(*host);
   for (const options::LogOption& option : options.logging) log.configure(std::nullopt, option);
+}
+
+std::unique_ptr<host::JavaHost> Runtime::best_host(jvmtiEnv* jvmti) {
+  if (!may_use_jvmti) return std::make_unique<host::JniHost>(vm, recorder);
+  if (vm_structs) return std::make_unique<host::HotSpotHost>(vm, jvmti, recorder, *vm_structs);
+  return std::make_unique<host::JvmtiHost>(vm, jvmti, recorder);
 }
 
 void Runtime::add_options(std::span<const std::string> words) {
@@ -34,6 +42,9 @@ void Runtime::add_options(std::span<const std::string> words) {
   const size_t applied = options.logging.size();
   options = options::parse_options(option_words_);
   redactor = {options.recorder.redact_key, options.recorder.redact_argument};
+  if (may_use_jvmti && options.recorder.host == options::HostKind::kJni) {
+    throw Error("host=jni must be among the options with which the library is first loaded");
+  }
   for (const options::LogOption& option : std::span(options.logging).subspan(applied))
     log.configure(std::nullopt, option);
 }

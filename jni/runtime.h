@@ -20,8 +20,12 @@ namespace jfrnative::jni {
 // All that the library has in a process. There is one, and it is never destroyed, since threads record until the end.
 class Runtime {
  public:
-  // Throws an Error if the options cannot be followed. `jvmti` serves the host alone.
-  static Runtime& create(JavaVM* vm, jvmtiEnv* jvmti, std::vector<std::string> option_words);
+  using MakeHost = std::function<std::unique_ptr<host::JavaHost>(Recorder&)>;
+
+  // Throws an Error if the options cannot be followed. `jvmti` serves the host alone, and is null on a VM without one.
+  // `make_host` is for a way in that has a host of its own.
+  static Runtime& create(JavaVM* vm, jvmtiEnv* jvmti, std::vector<std::string> option_words,
+                         const MakeHost& make_host = {});
   static Runtime* instance() { return instance_; }
 
   // For a second load of the library, before start().
@@ -45,6 +49,8 @@ class Runtime {
   const bool has_builtin_recorder;
   options::Options options;
   periodic::Redactor redactor;
+  // For stacks and events: the VM has JVMTI, and host=jni was not asked for.
+  const bool may_use_jvmti;
   jdk::JavaLog log;
   Recorder recorder;
   std::unique_ptr<host::JavaHost> host;
@@ -57,7 +63,9 @@ class Runtime {
   std::function<void(jdk::Java, std::span<const jclass>)> retransform;
 
  private:
-  Runtime(JavaVM* java_vm, jvmtiEnv* jvmti, std::vector<std::string> option_words);
+  Runtime(JavaVM* java_vm, jvmtiEnv* jvmti, std::vector<std::string> option_words, const MakeHost& make_host);
+
+  std::unique_ptr<host::JavaHost> best_host(jvmtiEnv* jvmti);
 
   static inline Runtime* instance_ = nullptr;
 

@@ -27,7 +27,10 @@ void apply_word(Options& options, std::string_view word) {
     // The JDK wants some argument, and this one restates a default.
     options.recordings.emplace_back(arguments.empty() ? "dumponexit=false" : arguments);
   } else if (flag == kOptionsFlag) {
+    // The last of these flags wins, as on HotSpot. The host describes the VM, whatever else a later flag sets.
+    const std::optional<HostKind> host = options.recorder.host;
     options.recorder = parse_recorder_options(arguments);
+    if (!options.recorder.host) options.recorder.host = host;
     options.has_recorder_options = true;
   } else if (word == kOnFlag || word == kOffFlag) {
     options.flight_recorder = word == kOnFlag;

@@ -18,6 +18,9 @@ struct JitMap {
   bool oprofile = false;
 };
 
+// How we learn of stacks and of what the VM does: by the best means that it has, or by JNI alone.
+enum class HostKind : uint8_t { kAuto, kJni };
+
 // The keys of -XX:FlightRecorderOptions. Sizes are in bytes, checked, and consistent with each other: the four for
 // buffer memory are all set or all unset. A new key is a member here and a line in the table of recorder_options.cpp.
 struct RecorderOptions {
@@ -34,6 +37,7 @@ struct RecorderOptions {
   std::optional<bool> retransform;
   std::optional<bool> preserve_repository;
   std::optional<JitMap> jit_map;
+  std::optional<HostKind> host;
   // Each replaces the default filters, extends them if it starts with '+', or is "none".
   std::optional<std::string> redact_key;
   std::optional<std::string> redact_argument;

@@ -44,6 +44,11 @@ JitMap as_jit_map(const Argument& argument) {
   return map;
 }
 
+HostKind as_host(const Argument& argument) {
+  constexpr std::string_view kNames[] = {"auto", "jni"};
+  return static_cast<HostKind>(find_name(argument.as_text(), kNames, "host"));
+}
+
 template <auto Field, auto Convert>
 void store(RecorderOptions& options, const Argument& argument) {
   if (options.*Field) throw Error("'{}' is given twice.", argument.key);
@@ -68,6 +73,7 @@ constexpr Key kKeys[] = {
     {"samplethreads", store<&RecorderOptions::sample_threads, &Argument::as_boolean>},
     {"retransform", store<&RecorderOptions::retransform, &Argument::as_boolean>},
     {"jit-map", store<&RecorderOptions::jit_map, as_jit_map>},
+    {"host", store<&RecorderOptions::host, as_host>},
     {"redact-key", store<&RecorderOptions::redact_key, &Argument::as_text>},
     {"redact-argument", store<&RecorderOptions::redact_argument, &Argument::as_text>},
 };

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <memory>
+#include <mutex>
+
+#include "host/java_host.h"
+#include "jdk/call_stack.h"
+
+namespace jfrnative::host {
+
+// Takes stacks through Java calls, for a VM that has nothing but JNI.
+class JniHost : public JavaHost {
+ public:
+  using JavaHost::JavaHost;
+
+  void look_up_ids(jdk::Java java) override;
+  void on_redefinition() override;
+  // Walking costs far more than looking a decoded stack up, so there is nothing to gain from a fingerprint.
+  size_t fingerprint_stack(ThreadState& /*thread*/, std::span<uint64_t> /*words*/, int /*max_frames*/) override {
+    return 0;
+  }
+  bool decode_stack(ThreadState& thread, std::span<const uint64_t> fingerprint, int max_frames,
+                    std::vector<Frame>& frames) override;
+
+ protected:
+  void on_unloaded(const std::vector<Classes::Entry>& unloaded) override;
+
+ private:
+  struct Method {
+    MethodInfo info;
+    bool is_native = false;
+    HashMap<uint64_t, int32_t> lines;  // by bytecode index; under mutex_
+  };
+  using Methods = HashMap<std::string, std::unique_ptr<Method>>;  // of one class, by name and descriptor
+
+  Method& method_of(jdk::Java java, jobject frame);
+  Frame decode_frame(jdk::Java java, jobject frame);
+
+  jdk::Lazy<jdk::CallStack> call_stack_;
+  std::atomic<FrameType> frame_type_ = FrameType::kUnknown;
+  std::mutex mutex_;
+  HashMap<Key, Methods> methods_;  // by class
+};
+
+}  // namespace jfrnative::host
