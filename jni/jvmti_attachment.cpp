@@ -32,7 +32,10 @@ void JNICALL on_thread_start(jvmtiEnv* /*jvmti*/, JNIEnv* env, jthread thread) {
 }
 
 void JNICALL on_thread_end(jvmtiEnv* /*jvmti*/, JNIEnv* env, jthread thread) {
-  in_callback(env, [&](Runtime& runtime, jdk::Java java) { runtime.host->on_thread_end(java, thread); });
+  in_callback(env, [&](Runtime& runtime, jdk::Java java) {
+    if (runtime.was_created()) runtime.periodic().on_thread_end(env);
+    runtime.host->on_thread_end(java, thread);
+  });
 }
 
 void enable(jvmtiEnv* jvmti, jvmtiEvent event) {

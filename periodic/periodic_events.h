@@ -14,6 +14,8 @@ class PeriodicEvents {
 
   // Does nothing for a type that is not ours, or whose source this VM lacks. A failure is reported once for each type.
   void emit(JNIEnv* env, EventType& type, int64_t timestamp);
+  // On a platform thread that is ending.
+  void on_thread_end(JNIEnv* env);
   // For lacking_events(). Sources of events that are not periodic are taken to be there.
   bool has(JNIEnv* env, Source source) { return sources_.has(env, source); }
 
@@ -24,7 +26,10 @@ class PeriodicEvents {
     WarnOnce failure;
   };
 
+  void run(jdk::Java java, EventType& type, int64_t timestamp, Entry& entry, void (*take)(Request&));
+
   Sources sources_;
+  EventType& thread_load_;
   HashMap<std::string, std::unique_ptr<Entry>> entries_;
 };
 

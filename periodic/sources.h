@@ -28,7 +28,11 @@ struct ThreadTimes {
   HashMap<Key, Nanos> by_thread;
 };
 
-using MaskedLines = HashMap<std::string, std::string>;
+struct CommandLine {
+  double read_at = 0;
+  std::string masked;
+};
+using CommandLines = HashMap<std::string, CommandLine>;  // by pid
 
 // Where periodic events get their values, and what they remember from one time to the next. Thread-safe.
 class Sources {
@@ -54,8 +58,8 @@ class Sources {
   Last<CpuReading> last_load{read_cpu(files, seconds())};
   Last<CpuReading> last_switches{last_load.get()};
   Last<TrafficReading> last_traffic;
-  Last<ThreadTimes> last_thread_times;
-  Last<MaskedLines> last_processes;
+  Last<std::shared_ptr<const ThreadTimes>> last_thread_times{std::make_shared<ThreadTimes>()};
+  Last<CommandLines> last_processes;
   Last<std::shared_ptr<const LoaderIndex>> last_loaders;
 
  private:

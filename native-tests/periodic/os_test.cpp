@@ -41,7 +41,7 @@ TEST_F(Machine, WithoutItsFilesHasNoValues) {
   EXPECT_FALSE(describe_processors(files));
   EXPECT_FALSE(cpu_load(read_cpu(files, 0), read_cpu(files, 1)));
   EXPECT_TRUE(read_traffic(files).empty());
-  EXPECT_TRUE(list_processes(files).empty());
+  EXPECT_TRUE(list_process_ids(files).empty());
 }
 
 TEST_F(Machine, Version2TakesTheTightestAncestor) {
@@ -139,8 +139,10 @@ TEST_F(Machine, ListsProcessesAndKernelThreads) {
   put("/proc/1/cmdline", "init\0\0a b\0\0"sv);
   put("/proc/2/comm", "kthreadd\n");
   put("/proc/self/status", "VmHWM:\t 3 kB\nVmRSS:\t 2 kB\n");
-  EXPECT_THAT(list_processes(files),
-              testing::UnorderedElementsAre(FieldsAre("1", "init\0\0a b\0\0"sv), FieldsAre("2", "kthreadd")));
+  EXPECT_THAT(list_process_ids(files), testing::UnorderedElementsAre("1", "2"));
+  EXPECT_EQ(process_arguments(files, "1"), "init\0\0a b\0\0"sv);
+  EXPECT_EQ(process_arguments(files, "2"), "kthreadd");
+  EXPECT_EQ(process_arguments(files, "3"), "");
   EXPECT_THAT(split_at_nul("init\0\0a b\0\0"sv), ElementsAre("init", "", "a b"));
   EXPECT_THAT(resident_set(files), Optional(FieldsAre(2048, 3072)));
 }

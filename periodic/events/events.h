@@ -22,10 +22,13 @@ void take_flags(Request& request) {
 }
 
 // thread_events.cpp
-Take take_thread_statistics, take_thread_cpu_load, take_thread_allocations, take_thread_dump;
+Take take_thread_statistics, take_own_cpu_load, take_thread_cpu_load, take_thread_allocations, take_thread_dump;
 
 // class_events.cpp
-Take take_class_loading_statistics, take_class_loader_statistics, take_module_reads, take_module_exports;
+Take take_class_loading_statistics, take_class_loader_statistics;
+
+// module_events.cpp
+Take take_module_reads, take_module_exports;
 
 // memory_events.cpp
 Take take_heap_usage, take_heap_pool_usage, take_gc_configuration, take_heap_configuration, take_survivor_configuration,

@@ -1,6 +1,8 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include <algorithm>
+
 #include "periodic/events/events.h"
 #include "periodic/os/processes.h"
 #include "periodic/request.h"
@@ -20,6 +22,20 @@ std::vector<std::string> vm_arguments(jdk::Java java) {
     arguments.push_back(argument.value_or(""));
   }
   return arguments;
+}
+
+size_t count_flags_from_file(const hotspot::VmStructs* vm) {
+  const hotspot::Address count = vm != nullptr ? vm->address("Arguments", "_num_jvm_flags") : 0;
+  return count != 0 ? hotspot::load<int>(count) : 0;
+}
+
+// The JDK removes those by which it passes options to itself.
+bool is_internal_property(jdk::Java java, std::string_view key, jobject key_object) {
+  if (!key.starts_with("jdk.") && !key.starts_with("sun.")) return false;
+  jclass system = java.find_class("java/lang/System");
+  jfieldID current = java.checked(java->GetStaticFieldID(system, "props", "Ljava/util/Properties;"));
+  return !java.call<bool>(java->GetStaticObjectField(system, current), "containsKey", "(Ljava/lang/Object;)Z",
+                          key_object);
 }
 
 // The launcher joins the program's arguments without quotes. Where each ends is known to the OS.
@@ -80,14 +96,18 @@ void take_environment(Request& request) {
 
 void take_jvm_information(Request& request) {
   const std::vector<std::string> arguments = vm_arguments(request.java);
-  const std::string line =
-      request.sources.redactor.command_line(std::vector<std::string_view>(arguments.begin(), arguments.end()));
+  const std::vector<std::string_view> words(arguments.begin(), arguments.end());
+  const auto first_option = words.begin() + std::min(count_flags_from_file(request.sources.vm), words.size());
+  const auto line = [&](std::span<const std::string_view> part) {
+    return part.empty() ? std::nullopt : std::optional(request.sources.redactor.command_line(part));
+  };
   std::optional<std::string> command = system_property(request.java, kCommandProperty);
   if (command) command = mask_java_command(request, *command);
   const bool knows_start = request.sources.has(request.java, Source::kManagement);
   request.emit({{"jvmName", system_property(request.java, "java.vm.name")},
                 {"jvmVersion", describe_version(request)},
-                {"jvmArguments", arguments.empty() ? Value() : line},
+                {"jvmArguments", line({first_option, words.end()})},
+                {"jvmFlags", line({words.begin(), first_option})},
                 {"javaArguments", command},
                 {"jvmStartTime", knows_start ? request.read(counters::kStartTime) : Value()},
                 {"pid", getpid()}});
@@ -98,6 +118,7 @@ void take_system_properties(Request& request) {
   jobject properties = java.call_static("jdk/internal/misc/VM", "getSavedProperties", "()Ljava/util/Map;");
   for_each_entry(java, properties, [&](jobject key_object, jobject value_object) {
     const std::string key = java.text(key_object);
+    if (is_internal_property(java, key, key_object)) return;
     std::string value = java.text(value_object);
     if (key == kCommandProperty) value = mask_java_command(request, value);
     request.emit({{"key", key}, {"value", request.sources.redactor.value(key, value)}});

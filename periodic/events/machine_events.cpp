@@ -83,17 +83,21 @@ void take_native_libraries(Request& request) {
   }
 }
 
-// Masking costs more than reading, and most processes were there the last time.
+// A busy recording ends many chunks a second, and each command line takes several system calls to read.
 void take_system_processes(Request& request) {
-  MaskedLines known = request.sources.last_processes.exchange({});
-  MaskedLines lines;
-  for (const Process& process : list_processes(request.sources.files)) {
-    const auto found = known.find(process.arguments);
-    const std::string& line = lines[process.arguments] =
-        found != known.end() ? found->second : request.sources.redactor.command_line(split_at_nul(process.arguments));
-    request.emit({{"pid", process.pid}, {"commandLine", line}});
+  constexpr double kKeptSeconds = 1;
+  Sources& sources = request.sources;
+  const double now = sources.seconds();
+  CommandLines known = sources.last_processes.exchange({});
+  CommandLines lines;
+  for (const std::string& pid : list_process_ids(sources.files)) {
+    CommandLine& line = lines[pid] = std::move(known[pid]);
+    if (line.masked.empty() || now - line.read_at > kKeptSeconds) {
+      line = {now, sources.redactor.command_line(split_at_nul(process_arguments(sources.files, pid)))};
+    }
+    if (!line.masked.empty()) request.emit({{"pid", pid}, {"commandLine", line.masked}});
   }
-  request.sources.last_processes.exchange(std::move(lines));
+  sources.last_processes.exchange(std::move(lines));
 }
 
 }  // namespace jfrnative::periodic

@@ -6,6 +6,11 @@
 namespace jfrnative::periodic {
 namespace {
 
+// The natives of management work even if the program's modules leave its classes out.
+bool has_usage_class(const Request& request) {
+  return request.java.load_class("java/lang/management/MemoryUsage") != nullptr;
+}
+
 void emit_memory_usage(Request& request, Value name, jobject usage) {
   if (usage == nullptr) return;
   const auto size = [&](const char* getter) { return request.java.call<jlong>(usage, getter, "()J"); };
@@ -44,10 +49,11 @@ void emit_native_memory(Request& request, bool total) {
 }  // namespace
 
 void take_heap_usage(Request& request) {
-  emit_memory_usage(request, {}, request.management().heap_usage(request.java));
+  if (has_usage_class(request)) emit_memory_usage(request, {}, request.management().heap_usage(request.java));
 }
 
 void take_heap_pool_usage(Request& request) {
+  if (!has_usage_class(request)) return;
   const jdk::Java java = request.java;
   for_each_element(java, request.management().memory_pools(java), [&](jobject pool) {
     if (text_from(java, java.call(pool, "getType", "()Ljava/lang/management/MemoryType;"), "name") != "HEAP") return;

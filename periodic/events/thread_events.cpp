@@ -19,6 +19,29 @@ void for_each_thread(Request& request, Visit visit) {
   });
 }
 
+// Returns the times that have now been accounted for.
+ThreadTimes::Nanos emit_thread_load(Request& request, const ThreadTimes& before, jobject thread, Key id) {
+  constexpr int64_t kLeastNanos = 1'000'000;  // less is left for the next time, as in HotSpot
+  const auto known = before.by_thread.find(id);
+  const ThreadTimes::Nanos then = known != before.by_thread.end() ? known->second : ThreadTimes::Nanos();
+  const int64_t total = request.read(counters::kCpuNanos, id).value_or(0);
+  if (total - then.total < kLeastNanos) return then;
+  const std::optional<int64_t> user = request.read(counters::kUserNanos, id);
+  if (!user) return then;
+
+  const jdk::Java java = request.java;
+  const int64_t elapsed = std::max<int64_t>(request.sources.host.recorder().clock().now() - before.ticks, 1);
+  jobject runtime = java.call_static("java/lang/Runtime", "getRuntime", "()Ljava/lang/Runtime;");
+  const auto capacity = static_cast<double>(elapsed * java.call<jint>(runtime, "availableProcessors", "()I"));
+  // The user's share comes from a coarser clock than the total.
+  const int64_t used = std::min(total - then.total, elapsed);
+  const int64_t as_user = std::clamp<int64_t>(*user - then.user, 0, used);
+  request.emit(
+      {{"user", static_cast<double>(as_user) / capacity}, {"system", static_cast<double>(used - as_user) / capacity}},
+      request.sources.host.threads().key(java, thread));
+  return {total, *user};
+}
+
 // In the shape of jstack's output, which Mission Control parses.
 std::string describe_threads(Request& request) {
   const jdk::Java java = request.java;
@@ -46,31 +69,18 @@ void take_thread_statistics(Request& request) {
 }
 
 void take_thread_cpu_load(Request& request) {
-  constexpr int64_t kLeastNanos = 1'000'000;  // less is left for the next time, as in HotSpot
-  const jdk::Java java = request.java;
-  const ThreadTimes before = request.sources.last_thread_times.get();
-  ThreadTimes now{.ticks = request.sources.host.recorder().clock().now()};
-  const int64_t elapsed = std::max<int64_t>(now.ticks - before.ticks, 1);
-  jobject runtime = java.call_static("java/lang/Runtime", "getRuntime", "()Ljava/lang/Runtime;");
-  const auto capacity = static_cast<double>(elapsed * java.call<jint>(runtime, "availableProcessors", "()I"));
+  const std::shared_ptr<const ThreadTimes> before = request.sources.last_thread_times.get();
+  auto now = std::make_shared<ThreadTimes>(ThreadTimes{.ticks = request.sources.host.recorder().clock().now()});
+  for_each_thread(request,
+                  [&](jobject thread, Key id) { now->by_thread[id] = emit_thread_load(request, *before, thread, id); });
+  request.sources.last_thread_times.exchange(now);
+}
 
-  for_each_thread(request, [&](jobject thread, Key id) {
-    const auto known = before.by_thread.find(id);
-    const ThreadTimes::Nanos then = known != before.by_thread.end() ? known->second : ThreadTimes::Nanos();
-    ThreadTimes::Nanos& nanos = now.by_thread[id] = then;
-    const int64_t total = request.read(counters::kCpuNanos, id).value_or(0);
-    if (total - then.total < kLeastNanos) return;
-    const std::optional<int64_t> user = request.read(counters::kUserNanos, id);
-    if (!user) return;
-    // The user's share comes from a coarser clock than the total.
-    const int64_t used = std::min(total - then.total, elapsed);
-    const int64_t as_user = std::clamp<int64_t>(*user - then.user, 0, used);
-    nanos = {total, *user};
-    request.emit(
-        {{"user", static_cast<double>(as_user) / capacity}, {"system", static_cast<double>(used - as_user) / capacity}},
-        request.sources.host.threads().key(java, thread));
-  });
-  request.sources.last_thread_times.exchange(std::move(now));
+void take_own_cpu_load(Request& request) {
+  host::JavaThreads& threads = request.sources.host.threads();
+  jobject thread = threads.current(request.java);
+  const Key id = threads.id_of(request.java, thread);
+  if (!threads.is_excluded(id)) emit_thread_load(request, *request.sources.last_thread_times.get(), thread, id);
 }
 
 void take_thread_allocations(Request& request) {

@@ -32,18 +32,19 @@ int add_library(dl_phdr_info* info, size_t, void* libraries) noexcept {
 
 }  // namespace
 
-std::vector<Process> list_processes(const SystemFiles& files) {
-  std::vector<Process> processes;
+std::vector<std::string> list_process_ids(const SystemFiles& files) {
+  std::vector<std::string> ids;
   const std::unique_ptr<DIR, int (*)(DIR*)> directory(opendir(files.path("/proc").c_str()), closedir);
-  if (!directory) return processes;
+  if (!directory) return ids;
   while (const dirent* entry = readdir(directory.get())) {
-    if (!leading_number(entry->d_name)) continue;
-    const std::string folder = std::string("/proc/") + entry->d_name;
-    std::string arguments = files.read(folder + "/cmdline");
-    if (arguments.empty()) arguments = trim(files.read(folder + "/comm"));
-    if (!arguments.empty()) processes.push_back({entry->d_name, std::move(arguments)});
+    if (leading_number(entry->d_name)) ids.emplace_back(entry->d_name);
   }
-  return processes;
+  return ids;
+}
+
+std::string process_arguments(const SystemFiles& files, const std::string& pid) {
+  const std::string arguments = files.read("/proc/" + pid + "/cmdline");
+  return arguments.empty() ? std::string(trim(files.read("/proc/" + pid + "/comm"))) : arguments;
 }
 
 std::vector<std::string_view> split_at_nul(std::string_view list) {

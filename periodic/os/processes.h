@@ -9,11 +9,9 @@
 
 namespace jfrnative::periodic {
 
-struct Process {
-  std::string pid;
-  std::string arguments;  // each ends in NUL; a kernel thread has its name here
-};
-std::vector<Process> list_processes(const SystemFiles& files);
+std::vector<std::string> list_process_ids(const SystemFiles& files);
+// Each ends in NUL. A kernel thread has its name here, and a process that has ended has nothing.
+std::string process_arguments(const SystemFiles& files, const std::string& pid);
 
 // For the lists of /proc whose items end in NUL.
 std::vector<std::string_view> split_at_nul(std::string_view list);

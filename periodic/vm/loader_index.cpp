@@ -19,7 +19,8 @@ LoaderIndex::LoaderIndex(jdk::Java java, const hotspot::VmStructs& vm) {
   jint count = 0;
   host::JvmtiMemory<jclass> classes(jvmti.get());
   host::check_jvmti(jvmti.get(), jvmti->GetLoadedClasses(&count, classes.out()), "list the loaded classes");
-  java.checked(java->EnsureLocalCapacity(1));
+  // Tells -Xcheck:jni of the references that JVMTI has made. It is refused for very many, which does no harm.
+  if (java->EnsureLocalCapacity(count + 2) != JNI_OK) java->ExceptionClear();
   for (jclass type : std::span(classes.get(), count)) {
     jobject loader = nullptr;
     jvmti->GetClassLoader(type, &loader);

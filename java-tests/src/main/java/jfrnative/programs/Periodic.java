@@ -84,24 +84,29 @@ public final class Periodic {
     worker.setDaemon(true);
     worker.start();
     done.await();
+    Scenarios.inThread("brief", () -> compute(20_000_000));
   }
 
   private static void allocateAndCompute(CountDownLatch done) {
     for (int i = 0; i < 200; i++) {
       garbage = new byte[(int) (ALLOCATED / 200)];
     }
+    know("workerNanos", compute(300_000_000));
+    done.countDown();
+    while (true) {
+      LockSupport.park();
+    }
+  }
+
+  private static long compute(long nanos) {
     var threads = ManagementFactory.getThreadMXBean();
-    for (long sum = 0; threads.getCurrentThreadCpuTime() < 300_000_000; ) {
+    for (long sum = 0; threads.getCurrentThreadCpuTime() < nanos; ) {
       for (int i = 1; i < 100_000; i++) {
         sum += sum % i + 1;
       }
       garbage = sum;
     }
-    know("workerNanos", threads.getCurrentThreadCpuTime());
-    done.countDown();
-    while (true) {
-      LockSupport.park();
-    }
+    return threads.getCurrentThreadCpuTime();
   }
 
   @SuppressWarnings("deprecation") // the successor of getTotalPhysicalMemorySize is not in Java 11

@@ -38,6 +38,7 @@ class PeriodicEventsTest extends ProgramTest {
         .flags("-XX:OnError=report --token " + SECRET, "-XX:NativeMemoryTracking=summary")
         .flags("-XX:+UseSerialGC", "-Xms32m", "-Xmx128m", "-Xmn16m", "-XX:MaxTenuringThreshold=9")
         .flags("-XX:MinTLABSize=4k", "-XX:ReservedCodeCacheSize=40m", "-XX:StringTableSize=4096")
+        .flags("--add-reads=java.xml=java.sql", "--add-exports=java.base/sun.util.locale=java.sql")
         .flags("-XX:MaxRAMPercentage=12.5", "-XX:MaxJavaStackTraceDepth=77")
         .run(Periodic.class, "--secret", "a " + SECRET, "kept");
   }
@@ -104,6 +105,8 @@ class PeriodicEventsTest extends ProgramTest {
     assertThat((load.getFloat("user") + load.getFloat("system")) * capacity)
         .isCloseTo(number(run, "workerNanos") / 1e9, withinPercentage(15));
     assertThat(load.getFloat("user")).isGreaterThan(load.getFloat("system"));
+    RecordedEvent atEnd = with(run, "ThreadCPULoad", "eventThread.javaName", "brief");
+    assertThat(atEnd.getFloat("user") + atEnd.getFloat("system")).isStrictlyBetween(0f, load.getFloat("user"));
   }
 
   @VmTest
@@ -118,13 +121,15 @@ class PeriodicEventsTest extends ProgramTest {
 
     assertThat(events(run, "ModuleRequire"))
         .map(event -> event.getString("source.name") + " " + event.getString("requiredModule.name"))
-        .contains("java.sql java.logging", "java.sql java.base")
+        .contains("java.sql java.logging", "java.sql java.base", "java.xml java.sql")
         .doesNotContain("java.logging java.sql");
     assertThat(with(run, "ModuleExport", "exportedPackage.name", "java/sql").<Object>getValue("targetModule")).isNull();
     assertThat(events(run, "ModuleExport"))
         .filteredOn(event -> event.getString("exportedPackage.name").equals("jdk/internal/event"))
         .map(event -> event.getString("targetModule.name"))
         .contains("jdk.jfr");
+    assertThat(with(run, "ModuleExport", "exportedPackage.name", "sun/util/locale").getString("targetModule.name"))
+        .isEqualTo("java.sql");
   }
 
   @VmTest
