@@ -200,7 +200,7 @@ class PeriodicEventsTest extends ProgramTest {
   /** The last event that has this value. */
   private static RecordedEvent with(Run run, String type, String field, Object value) {
     return assertThat(events(run, type))
-        .filteredOn(event -> value.equals(event.getValue(field)))
+        .filteredOn(event -> event.getValue(field.split("\\.")[0]) != null && value.equals(event.getValue(field)))
         .as("%s with %s %s", type, field, value)
         .last()
         .actual();
