@@ -1,0 +1,105 @@
+package jfrnative.programs;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static jfrnative.programs.Scenarios.check;
+import static jfrnative.programs.Scenarios.checkEquals;
+import static jfrnative.programs.Scenarios.scenario;
+
+import com.sun.tools.attach.VirtualMachine;
+import com.sun.tools.attach.VirtualMachineDescriptor;
+import java.io.IOException;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.concurrent.Callable;
+import java.util.stream.Stream;
+
+/** Uses jdk.internal.perf.Perf, and looks at the HotSpot VM whose pid and command it is given. */
+public final class Monitoring {
+  private static final int CONSTANT = 1;
+  private static final int MONOTONIC = 2;
+  private static final int VARIABLE = 3;
+  private static final int EVENTS = 4;
+  private static final int STRING = 5;
+  private static final int NO_SUCH_PID = 5_000_000;
+
+  public static void main(String[] arguments) throws IOException {
+    String target = arguments[0];
+    scenario("listsAndAttaches", () -> listAndAttach(target, arguments[1]));
+    scenario("readsCounters", () -> readCounters(Integer.parseInt(target)));
+    scenario("createsCounters", Monitoring::createCounters);
+    scenario("refusesBadCounters", Monitoring::refuseBadCounters);
+  }
+
+  private static void listAndAttach(String target, String command) throws Exception {
+    VirtualMachineDescriptor found =
+        VirtualMachine.list().stream().filter(vm -> vm.id().equals(target)).findAny().orElseThrow();
+    check(command.startsWith(found.displayName()), found + " is " + command);
+    checkEquals(command, VirtualMachine.attach(found).getSystemProperties().getProperty("sun.java.command"));
+  }
+
+  private static void readCounters(int target) throws Exception {
+    check(textOf(attach(target)).contains("sun.gc.collector.0.name"), "the other VM counts collections");
+    checkThrows(IllegalArgumentException.class, () -> attach(NO_SUCH_PID));
+
+    long start = (long) perf("highResCounter");
+    Thread.sleep(20);
+    check((long) perf("highResCounter") - start >= (long) perf("highResFrequency") / 50, "the clock counts 20 ms");
+  }
+
+  private static void createCounters() throws Exception {
+    ByteBuffer number = (ByteBuffer) perf("createLong", "test.number", VARIABLE, EVENTS, 7L);
+    checkEquals(7L, number.order(ByteOrder.nativeOrder()).getLong(0));
+    number.put("its bits".getBytes(ISO_8859_1));
+    byte[] value = "too long\0".getBytes(ISO_8859_1);
+    ByteBuffer text = (ByteBuffer) perf("createByteArray", "test.text", VARIABLE, STRING, value, 5);
+    checkEquals("too l\0", textOf(text));
+    String own = textOf(attach(0));
+    for (String expected : new String[] {"test.number", "its bits", "test.text", "too l"}) {
+      check(own.contains(expected), "our counters have " + expected);
+    }
+  }
+
+  private static void refuseBadCounters() throws Exception {
+    byte[] value = {'a', 0};
+    perf("createLong", "test.taken", CONSTANT, EVENTS, 0L);
+    checkThrows(NullPointerException.class, () -> perf("createLong", null, VARIABLE, EVENTS, 0L));
+    checkThrows(NullPointerException.class, () -> perf("createByteArray", null, VARIABLE, STRING, value, 2));
+    checkThrows(NullPointerException.class, () -> perf("createByteArray", "test.a", VARIABLE, STRING, null, 2));
+    Class<?> illegal = IllegalArgumentException.class;
+    checkThrows(illegal, () -> perf("createLong", "test.taken", CONSTANT, EVENTS, 0L));
+    checkThrows(illegal, () -> perf("createLong", "test.b", VARIABLE, 7, 0L));
+    checkThrows(illegal, () -> perf("createLong", "test.c", 4, EVENTS, 0L));
+    checkThrows(illegal, () -> perf("createByteArray", "test.taken", CONSTANT, STRING, value, 2));
+    checkThrows(illegal, () -> perf("createByteArray", "test.d", MONOTONIC, STRING, value, 2));
+    checkThrows(illegal, () -> perf("createByteArray", "test.e", VARIABLE, EVENTS, value, 2));
+  }
+
+  private static ByteBuffer attach(int pid) throws Exception {
+    return (ByteBuffer) (Runtime.version().feature() < 19 ? perf("attach", pid, "r") : perf("attach", pid));
+  }
+
+  private static String textOf(ByteBuffer bytes) {
+    return ISO_8859_1.decode(bytes).toString();
+  }
+
+  /** By reflection, since javac hides the class from programs for an older release. */
+  private static Object perf(String name, Object... arguments) throws Exception {
+    Class<?> type = Class.forName("jdk.internal.perf.Perf");
+    Method method =
+        Stream.of(type.getMethods())
+            .filter(each -> each.getName().equals(name) && each.getParameterCount() == arguments.length)
+            .findAny()
+            .orElseThrow();
+    return method.invoke(type.getMethod("getPerf").invoke(null), arguments);
+  }
+
+  private static void checkThrows(Class<?> expected, Callable<?> call) throws Exception {
+    try {
+      check(false, "a " + expected + " is thrown, where the result is " + call.call());
+    } catch (InvocationTargetException e) {
+      checkEquals(expected, e.getCause().getClass());
+    }
+  }
+}
