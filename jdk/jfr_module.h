@@ -9,6 +9,10 @@ namespace jfrnative::jdk {
 
 inline constexpr const char* kJvmClass = "jdk/jfr/internal/JVM";
 
+inline bool is_event_writer(std::string_view class_name) {
+  return class_name == "jdk/jfr/internal/EventWriter" || class_name == "jdk/jfr/internal/event/EventWriter";
+}
+
 // Whether the program could use jdk.jfr: it is in the runtime, and not left out by --limit-modules.
 bool jfr_module_exists(Java java);
 // Resolves it, if the program's own modules did not require it.

@@ -5,6 +5,7 @@
 
 #include "jdk/glue.h"
 #include "jdk/jfr_module.h"
+#include "jdk/string_paths.h"
 #include "jni/natives.h"
 #include "jni/perf_natives.h"
 #include "jni/runtime.h"
@@ -39,7 +40,8 @@ Bytes rewrite_writer_class(jdk::Java java, bool is_first, ByteView class_file) {
     const char* descriptor = "(Ljava/lang/Object;ZLjava/lang/String;)Ljava/lang/String;";
     jdk::define_glue(java, periodic::kSecretMaskClass, std::array{jdk::native_method("mask", descriptor, mask_secret)});
   }
-  return periodic::rewrite_event_writer(class_file);
+  const std::optional<Bytes> quicker = jdk::rewrite_string_path(java, class_file);
+  return periodic::rewrite_event_writer(quicker ? *quicker : class_file);
 }
 
 }  // namespace
@@ -101,9 +103,10 @@ std::optional<Bytes> ClassHook::transform(jdk::Java java, jobject loader, std::s
                                           ByteView class_file) noexcept {
   try {
     if (loader == nullptr && name == jdk::kJvmClass) return rewrite_jvm_class(java, redefined == nullptr, class_file);
-    if (loader == nullptr && periodic::is_event_writer(name)) {
+    if (loader == nullptr && jdk::is_event_writer(name)) {
       return rewrite_writer_class(java, redefined == nullptr, class_file);
     }
+    if (loader == nullptr && jdk::is_string_pool(name)) return jdk::rewrite_string_path(java, class_file);
     if (loader == nullptr && name == kPerfClass && !runtime_.vm_structs && redefined == nullptr)
       return rewrite_perf_class(class_file);
     if (redefined != nullptr) return redefine(java, loader, redefined, class_file);

@@ -18,10 +18,6 @@ classfile::MemberInfo& method_named(classfile::ClassFile& owner, std::string_vie
 
 }  // namespace
 
-bool is_event_writer(std::string_view class_name) {
-  return class_name == "jdk/jfr/internal/EventWriter" || class_name == "jdk/jfr/internal/event/EventWriter";
-}
-
 Bytes rewrite_event_writer(ByteView class_file) {
   using namespace classfile;
   ClassFile writer(class_file);

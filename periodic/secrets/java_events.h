@@ -11,7 +11,6 @@ namespace jfrnative::periodic {
 
 inline constexpr const char* kSecretMaskClass = "jdk/jfr/internal/SecretMask";
 
-bool is_event_writer(std::string_view class_name);
 // Makes the writer call the glue class SecretMask.
 Bytes rewrite_event_writer(ByteView class_file);
 // The body of that class's native.
