@@ -34,8 +34,8 @@ TEST(Reports, FindsATableByNameInAnyLocale) {
 
 TEST(Reports, ListsNativeMemoryByUse) {
   EXPECT_THAT(parse_native_memory("Total: reserved=9, committed=5\n  mmap: reserved=1, committed=1\n\n"
-                                  "-   Java Heap (reserved=8, committed=4)\n    (mmap: reserved=8, committed=4)\n"),
-              ElementsAre(FieldsAre("Total", 9, 5), FieldsAre("Java Heap", 8, 4)));
+                                  "-   Thread (reserved=8, committed=4)\n    (stack: reserved=7, committed=1)\n"),
+              ElementsAre(FieldsAre("Total", 9, 5), FieldsAre("Thread", 1, 3), FieldsAre("Thread Stack", 7, 1)));
   EXPECT_TRUE(parse_native_memory("Native memory tracking is not enabled\n").empty());
 }
 

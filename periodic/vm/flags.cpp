@@ -85,7 +85,7 @@ Flags::Flags(const hotspot::VmStructs& vm) {
   const uint32_t locked = (is_on("UnlockDiagnosticVMOptions") ? 0 : kDiagnostic) |
                           (is_on("UnlockExperimentalVMOptions") ? 0 : kExperimental);
   for (Flag& flag : flags_) {
-    flag.is_locked = (load<uint32_t>(flag.attributes_at) & locked) != 0 && !flag.name.starts_with("Unlock");
+    flag.is_locked = (load<uint32_t>(flag.attributes_at) & locked) != 0;
   }
 }
 

@@ -77,9 +77,19 @@ std::optional<TableStatistics> parse_table(std::string_view report, std::string_
 std::vector<NativeMemory> parse_native_memory(std::string_view report) {
   std::vector<NativeMemory> uses;
   for (const std::string_view line : split(report, "\n")) {
-    if (!line.starts_with('-') && !line.starts_with("Total:")) continue;
-    uses.push_back({line.starts_with('-') ? trim(line.substr(1, line.find('(') - 1)) : "Total",
-                    leading_number(after(line, "reserved=")), leading_number(after(line, "committed="))});
+    const Figure reserved = leading_number(after(line, "reserved="));
+    const Figure committed = leading_number(after(line, "committed="));
+    if (!reserved || !committed) continue;
+    if (line.starts_with("Total:")) {
+      uses.push_back({"Total", *reserved, *committed});
+    } else if (line.starts_with('-')) {
+      uses.push_back({trim(line.substr(1, line.find('(') - 1)), *reserved, *committed});
+    } else if (trim(line).starts_with("(stack:") && !uses.empty()) {
+      // The report counts stacks under "Thread", while the events keep them apart.
+      uses.back().reserved -= *reserved;
+      uses.back().committed -= *committed;
+      uses.push_back({"Thread Stack", *reserved, *committed});
+    }
   }
   return uses;
 }

@@ -39,8 +39,8 @@ std::optional<TableStatistics> parse_table(std::string_view report, std::string_
 
 struct NativeMemory {
   std::string_view use;  // "Total", or such as "Java Heap"
-  Figure reserved;
-  Figure committed;
+  int64_t reserved;
+  int64_t committed;
 };
 // VM.native_memory summary scale=1
 std::vector<NativeMemory> parse_native_memory(std::string_view report);
