@@ -47,7 +47,7 @@ constexpr BuiltInEvent kBuiltInEvents[] = {
     {"ThreadDump", kJava, take_thread_dump, "Shows locks only where the VM has diagnostic commands."},
 
     {"JavaThreadStatistics", kManagement, take_thread_statistics},
-    {"ThreadCPULoad", kManagement, take_thread_cpu_load, "Averaged over the whole period, also for a thread that ends."},
+    {"ThreadCPULoad", kManagement, take_thread_cpu_load, "Averaged over the period, also when a thread ends."},
     {"ThreadAllocationStatistics", kManagement, take_thread_allocations},
     {"ClassLoadingStatistics", kManagement, take_class_loading_statistics},
     {"GCHeapMemoryUsage", kManagement, take_heap_usage},

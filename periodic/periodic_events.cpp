@@ -7,7 +7,7 @@ namespace jfrnative::periodic {
 PeriodicEvents::PeriodicEvents(host::JavaHost& host, const Redactor& redactor, const hotspot::VmStructs* vm)
     : sources_(host, redactor, vm), thread_load_(host.recorder().event_type("jdk.ThreadCPULoad")) {
   for (const BuiltInEvent& event : built_in_events()) {
-    if (event.take != nullptr) entries_[fmt::format("jdk.{}", event.name)].reset(new Entry{event});
+    if (event.take != nullptr) entries_[fmt::format("jdk.{}", event.name)] = std::make_unique<Entry>(event);
   }
 }
 

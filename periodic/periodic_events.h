@@ -21,6 +21,8 @@ class PeriodicEvents {
 
  private:
   struct Entry {
+    explicit Entry(const BuiltInEvent& built_in) : event(built_in) {}
+
     const BuiltInEvent& event;
     Kept<FixedEvents> fixed;
     WarnOnce failure;
