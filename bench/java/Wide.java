@@ -1,0 +1,241 @@
+import java.lang.reflect.Method;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.SynchronousQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.function.IntConsumer;
+import java.util.stream.IntStream;
+
+import jdk.jfr.AnnotationElement;
+import jdk.jfr.Event;
+import jdk.jfr.EventFactory;
+import jdk.jfr.Name;
+import jdk.jfr.Recording;
+import jdk.jfr.StackTrace;
+import jdk.jfr.ValueDescriptor;
+import jdk.jfr.consumer.RecordingFile;
+import jdk.jfr.consumer.RecordingStream;
+
+/**
+ * The workloads beyond Yardstick's, with its usage and output: {@code java Wide WORKLOAD SCALE} prints
+ * {@code WORKLOAD UNIT KEPT COST TOTAL}.
+ */
+public final class Wide {
+    @Name("wide.Traced")
+    static final class Traced extends Event { int index; }
+
+    @Name("wide.Text") @StackTrace(false)
+    static final class Text extends Event { String text; }
+
+    @Name("wide.Fields") @StackTrace(false)
+    static final class Fields extends Event {
+        long a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9;
+        int c0, c1, c2, c3, c4, c5, c6, c7, c8, c9, d0, d1, d2, d3, d4, d5, d6, d7, d8, d9;
+        double e0, e1, e2, e3, e4;
+        String f0 = "GET", f1 = "ok", f2 = "eu-west", f3, f4;
+    }
+
+    private interface Work { void run(int count) throws Exception; }
+
+    private static String workload;
+    private static int nextPath;
+
+    private Wide() {}
+
+    public static void main(String[] args) throws Exception {
+        workload = args[0];
+        double scale = Double.parseDouble(args[1]);
+        String megabyte = "x".repeat(1 << 20);
+        switch (workload) {
+            case "unique-stacks" -> measure(200_000 * scale, each(i -> left(nextPath++, 24)));
+            case "deep-stacks" -> measure(100_000 * scale, each(i -> left(i & 255, 200)));
+            case "interpreted" -> measure(30_000 * scale, each(i -> left(i & 1023, 16)));
+            case "live-stacks" -> measure(1_000_000 * scale, each(i -> left(i % 100_000, 20)));
+            case "unique-strings" -> measure(1_000_000 * scale, each(i -> text("/orders/by-customer/" + i)));
+            case "large-strings" -> measure(100 * scale, each(i -> text(i + megabyte)));
+            case "fields50" -> measure(500_000 * scale, each(Wide::fields));
+            case "types2000" -> types((int) (2000 * scale));
+            case "threads200" -> measure(2_000_000 * scale, count -> inThreads(200, 200, count));
+            case "threads5000" -> measure(2_000_000 * scale, count -> inThreads(5000, 5000, count));
+            case "short-threads" -> measure(10_000 * scale, count -> inThreads(count, 4, count));
+            case "virtual-threads" -> measure(1_000_000 * scale, Wide::inVirtualThreads);
+            case "disabled" -> disabled((int) (200_000_000 * scale));
+            case "slowest-commits" -> slowestCommits((int) (5_000_000 * scale));
+            case "stream-latency" -> streamLatency();
+            case "large-dump" -> largeDump((int) (100 * scale));
+            default -> throw new IllegalArgumentException("unknown workload " + workload);
+        }
+    }
+
+    // The bits of `path` choose the calls.
+    private static void left(int path, int depth) {
+        if (depth == 0) traced(path);
+        else if ((path & 1) == 0) left(path >> 1, depth - 1);
+        else right(path >> 1, depth - 1);
+    }
+
+    private static void right(int path, int depth) {
+        if (depth == 0) traced(path);
+        else if ((path & 1) == 0) left(path >> 1, depth - 1);
+        else right(path >> 1, depth - 1);
+    }
+
+    private static void traced(int index) {
+        Traced event = new Traced();
+        event.index = index;
+        event.commit();
+    }
+
+    private static void text(String text) {
+        Text event = new Text();
+        event.text = text;
+        event.commit();
+    }
+
+    private static void fields(int i) {
+        Fields event = new Fields();
+        event.a0 = event.a5 = event.b0 = event.b5 = i * 1_000_003L;
+        event.c0 = event.c5 = event.d0 = event.d5 = i;
+        event.e0 = i;
+        event.commit();
+    }
+
+    private static Work each(IntConsumer body) {
+        return count -> { for (int i = 0; i < count; i++) body.accept(i); };
+    }
+
+    private static void inThreads(int threads, int atOnce, int events) throws InterruptedException {
+        List<Thread> running = new ArrayList<>();
+        for (int t = 0; t < threads; t++) {
+            int share = events / threads + (t < events % threads ? 1 : 0);
+            running.add(new Thread(() -> { for (int i = 0; i < share; i++) traced(i); }));
+            running.get(running.size() - 1).start();
+            if (running.size() == atOnce) running.remove(0).join();
+        }
+        for (Thread thread : running) thread.join();
+    }
+
+    private static void inVirtualThreads(int count) throws Exception {
+        Method factory = Executors.class.getMethod("newVirtualThreadPerTaskExecutor");
+        ExecutorService executor = (ExecutorService) factory.invoke(null);
+        for (int i = 0; i < count; i++) executor.execute(() -> traced(0));
+        executor.shutdown();
+        executor.awaitTermination(10, TimeUnit.MINUTES);
+    }
+
+    private static void types(int count) throws Exception {
+        List<ValueDescriptor> fields = List.of(new ValueDescriptor(int.class, "index"));
+        List<EventFactory> factories = new ArrayList<>();
+        record(count, ignored -> {
+            for (int i = 0; i < count; i++) {
+                factories.add(EventFactory.create(List.of(new AnnotationElement(Name.class, "wide.Type" + i)), fields));
+                factories.get(i).newEvent().commit();
+            }
+        }, true);
+    }
+
+    private static void measure(double count, Work work) throws Exception {
+        for (int round = 0; round < 3; round++) record((int) count / 5, work, false);
+        record((int) count, work, true);
+    }
+
+    private static void record(int count, Work work, boolean reports) throws Exception {
+        try (Recording recording = new Recording()) {
+            recording.start();
+            long begin = System.nanoTime();
+            work.run(count);
+            double cost = System.nanoTime() - begin;
+            recording.stop();
+            double total = System.nanoTime() - begin;
+            if (reports) report("ns/event", eventsIn(recording) / count, cost / count, total / count);
+        }
+    }
+
+    private static double eventsIn(Recording recording) throws Exception {
+        Path file = Files.createTempFile("wide", ".jfr");
+        recording.dump(file);
+        long count = 0;
+        try (RecordingFile in = new RecordingFile(file)) {
+            while (in.hasMoreEvents()) {
+                if (in.readEvent().getEventType().getName().startsWith("wide.")) count++;
+            }
+        }
+        Files.delete(file);
+        return count;
+    }
+
+    /** The class is instrumented, as in a program that has recorded before. */
+    private static void disabled(int count) throws Exception {
+        record(1, each(Wide::traced), false);
+        each(Wide::traced).run(count / 5);
+        long begin = System.nanoTime();
+        each(Wide::traced).run(count);
+        report("ns/event", 1, (System.nanoTime() - begin) / (double) count);
+    }
+
+    /** The 99.99th percentile, while chunks fill and rotate. */
+    private static void slowestCommits(int count) throws Exception {
+        long[] nanos = new long[count];
+        Work timed = each(i -> {
+            long begin = System.nanoTime();
+            left(i & 1023, 16);
+            nanos[i] = System.nanoTime() - begin;
+        });
+        record(count / 5, timed, false);
+        try (Recording recording = new Recording()) {
+            recording.start();
+            timed.run(count);
+            recording.stop();
+            Arrays.sort(nanos);
+            report("ns", eventsIn(recording) / count, nanos[(int) (count * 0.9999)]);
+        }
+    }
+
+    /** From a commit just after a flush to its delivery. */
+    private static void streamLatency() throws Exception {
+        int rounds = 4;
+        SynchronousQueue<Long> delivered = new SynchronousQueue<>();
+        try (RecordingStream stream = new RecordingStream()) {
+            stream.onEvent("wide.Traced", event -> delivered.offer(System.nanoTime()));
+            stream.startAsync();
+            long[] nanos = new long[rounds];
+            for (int round = 0; round < rounds; round++) {
+                long begin = System.nanoTime();
+                traced(round);
+                nanos[round] = delivered.take() - begin;
+            }
+            Arrays.sort(nanos);
+            report("ms", 1, nanos[rounds / 2] / 1e6);
+        }
+    }
+
+    private static void largeDump(int megabytes) throws Exception {
+        Path file = Files.createTempFile("wide", ".jfr");
+        String filler = "x".repeat(100);
+        try (Recording recording = new Recording()) {
+            recording.start();
+            int count = megabytes * 9000;
+            IntStream.range(0, count).forEach(i -> text(i + filler));
+            long begin = System.nanoTime();
+            recording.dump(file);
+            Duration took = Duration.ofNanos(System.nanoTime() - begin);
+            Files.delete(file);
+            report("ms", eventsIn(recording) / count, took.toNanos() / 1e6);
+        }
+    }
+
+    private static void report(String unit, double kept, double cost) {
+        report(unit, kept, cost, cost);
+    }
+
+    private static void report(String unit, double kept, double cost, double total) {
+        System.out.printf(Locale.ROOT, "%s %s %.9f %.3f %.3f%n", workload, unit, kept, cost, total);
+    }
+}
