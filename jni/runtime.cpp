@@ -80,7 +80,7 @@ void Runtime::on_create(jdk::Java java) {
   host->look_up_ids(java);
   event_classes.state_field(java);
   tools.add_recorder_counters(java);
-  periodic_ = new periodic::PeriodicEvents(*host, redactor, vm_structs ? &*vm_structs : nullptr);
+  periodic_ = new periodic::PeriodicEvents(*host, redactor, may_use_jvmti && vm_structs ? &*vm_structs : nullptr);
 }
 
 bool Runtime::vm_has_argument(std::string_view prefix) const {

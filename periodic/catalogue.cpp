@@ -47,7 +47,7 @@ constexpr BuiltInEvent kBuiltInEvents[] = {
     {"ThreadDump", kJava, take_thread_dump, "Shows locks only where the VM has diagnostic commands."},
 
     {"JavaThreadStatistics", kManagement, take_thread_statistics},
-    {"ThreadCPULoad", kManagement, take_thread_cpu_load, "Averaged over the period, also when a thread ends."},
+    {"ThreadCPULoad", kManagement, take_thread_cpu_load, "Over the period. With JVMTI, also as a thread ends."},
     {"ThreadAllocationStatistics", kManagement, take_thread_allocations},
     {"ClassLoadingStatistics", kManagement, take_class_loading_statistics},
     {"GCHeapMemoryUsage", kManagement, take_heap_usage},
@@ -75,7 +75,7 @@ constexpr BuiltInEvent kBuiltInEvents[] = {
     {"PlaceholderTableStatistics", kCommands, take_placeholder_table, "Without rates."},
     {"LoaderConstraintsTableStatistics", kCommands, take_loader_constraints_table, "Without rates."},
     {"ProtectionDomainCacheTableStatistics", kCommands, take_protection_domain_table, "Without rates."},
-    {"NativeMemoryUsage", kCommands, take_native_memory, "With `-XX:NativeMemoryTracking`."},
+    {"NativeMemoryUsage", kCommands, take_native_memory, "With `-XX:NativeMemoryTracking`. Omits unused kinds."},
     {"NativeMemoryUsageTotal", kCommands, take_native_memory_total, "With `-XX:NativeMemoryTracking`."},
 
     {"CompilerStatistics", kCompiler, take_compiler_statistics, "Without `peakTimeSpent`."},

@@ -105,6 +105,11 @@ class PeriodicEventsTest extends ProgramTest {
     assertThat((load.getFloat("user") + load.getFloat("system")) * capacity)
         .isCloseTo(number(run, "workerNanos") / 1e9, withinPercentage(15));
     assertThat(load.getFloat("user")).isGreaterThan(load.getFloat("system"));
+  }
+
+  @VmTest
+  void loadOfAThreadThatEnds(Run run) {
+    RecordedEvent load = with(run, "ThreadCPULoad", "eventThread.javaName", "worker");
     RecordedEvent atEnd = with(run, "ThreadCPULoad", "eventThread.javaName", "brief");
     assertThat(atEnd.getFloat("user") + atEnd.getFloat("system")).isStrictlyBetween(0f, load.getFloat("user"));
   }
@@ -181,6 +186,18 @@ class PeriodicEventsTest extends ProgramTest {
       assertThat(last(run, "CompilerStatistics").getInt("compileCount")).isGreaterThan(100);
       assertThat(last(run, "CompilerStatistics").getLong("totalTimeSpent")).isBetween(1L, 600_000L);
     }
+  }
+
+  @VmTest
+  @Needs(Trait.NO_RECORDER)
+  void withJniAlone(Launch launch) throws IOException {
+    Run run = run(launch.recorder("-XX:FlightRecorderOptions:host=jni")).assertClean();
+    assertThat(events(run, "BooleanFlag")).isEmpty();
+    assertThat(last(run, "JVMInformation").getString("jvmVersion")).contains("JRE (" + run.vm().version());
+    machine(run);
+    process(run);
+    secrets(run);
+    threads(run);
   }
 
   private static void assertFlag(Run run, String type, String name, Object value) {
