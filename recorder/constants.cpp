@@ -34,7 +34,7 @@ Constants::Entry& Constants::put(const Type& pool, Key key, ByteView encoded) {
     return *entry;
   }
   entry->content.assign(encoded.begin(), encoded.end());
-  footprint_ += footprint_of(*entry);
+  if (&pool != &schema_.core().stack_trace) growth_ += footprint_of(*entry);
   mirror(pool.id, key, encoded);
   return *entry;
 }
@@ -143,7 +143,7 @@ bool Constants::is_mirrored() const {
 
 void Constants::mirror_metadata(uint64_t key, ByteView descriptor) {
   const std::lock_guard lock(mutex_);
-  if (mirror_) footprint_ += descriptor.size();
+  if (mirror_) growth_ += descriptor.size();
   mirror(journal::kMetadataPool, key, descriptor);
 }
 
@@ -213,6 +213,7 @@ void Constants::collect(const HashSet<uint64_t>& roots, const Type* kept_pool) {
     entries_[next->first] = std::move(next.value());
   }
   footprint_ = footprint;
+  growth_ = 0;
   rewrite_mirror();
 }
 

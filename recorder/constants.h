@@ -60,8 +60,9 @@ class Constants {
   bool is_mirrored() const;
   void mirror_metadata(uint64_t key, ByteView descriptor);
 
-  // The memory, or else the disk space, that a sweep could reduce.
+  // The memory that the last collect() left, and the memory or disk space that was taken since. Stacks counts its own.
   size_t footprint() const { return footprint_.load(std::memory_order_relaxed); }
+  size_t growth() const { return growth_.load(std::memory_order_relaxed); }
   uint64_t generation() const { return generation_.load(std::memory_order_acquire); }
   void begin_generation();
   // Frees what was last used in an earlier generation and cannot be reached from `roots` or from `kept_pool`.
@@ -89,6 +90,7 @@ class Constants {
   Schema& schema_;
   std::atomic<uint64_t> generation_ = 1;
   std::atomic<size_t> footprint_ = 0;
+  std::atomic<size_t> growth_ = 0;
 
   mutable std::mutex mutex_;
   HashMap<uint64_t, std::unique_ptr<Entry>> entries_;

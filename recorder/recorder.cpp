@@ -70,7 +70,7 @@ void Recorder::flush() {
 }
 
 void Recorder::sweep_if_due() {
-  if (output_.is_recording() && sweeper_.is_due() && sweeper_.begin(*host_)) storage_.wake_writer();
+  if (sweeper_.is_due() && sweeper_.begin(*host_)) storage_.wake_writer();
 }
 
 void Recorder::emit(EventType& type, std::span<const Field> fields, const Occurrence& occurrence) {

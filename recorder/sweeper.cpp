@@ -6,16 +6,17 @@ namespace jfrnative {
 
 Sweeper::Sweeper(const Schema& schema, Constants& constants, Stacks& stacks, Threads& threads, Output& output,
                  Limits limits)
-    : schema_(schema),
-      constants_(constants),
-      stacks_(stacks),
-      threads_(threads),
-      output_(output),
-      limits_(limits),
-      next_footprint_(limits.constants) {}
+    : schema_(schema), constants_(constants), stacks_(stacks), threads_(threads), output_(output), limits_(limits) {}
+
+bool Sweeper::has_too_many_stacks() const {
+  // A few are kept for the next recording.
+  return stacks_.footprint() > (output_.is_recording() ? limits_.stacks : limits_.stacks / 16);
+}
 
 bool Sweeper::is_due() const {
-  return phase_ == Phase::kIdle && (constants_.footprint() > next_footprint_ || stacks_.footprint() > limits_.stacks);
+  // In proportion to what the last one left, so that sweeping costs no more than defining.
+  return phase_ == Phase::kIdle &&
+         (constants_.growth() > std::max(constants_.footprint(), limits_.constants) || has_too_many_stacks());
 }
 
 bool Sweeper::begin(Host& host) {
@@ -23,7 +24,7 @@ bool Sweeper::begin(Host& host) {
   if (!phase_.compare_exchange_strong(idle, Phase::kBeginning)) return false;
   try {
     constants_.begin_generation();
-    if (!forgotten_stacks_ && stacks_.footprint() > limits_.stacks) forgotten_stacks_ = stacks_.forget();
+    if (!forgotten_stacks_ && has_too_many_stacks()) forgotten_stacks_ = stacks_.forget();
     host.forget_keys();
   } catch (...) {
     phase_ = Phase::kIdle;
@@ -40,8 +41,6 @@ void Sweeper::finish_if_ready() {
   output_.collect_constants(forgotten_stacks_ ? nullptr : &schema_.core().stack_trace);
   forgotten_stacks_.reset();
   epoch_begun_ = false;
-  // In proportion to what is left, so that sweeping costs no more than defining.
-  next_footprint_ = constants_.footprint() + std::max(constants_.footprint(), limits_.constants);
   finished_++;
   phase_ = Phase::kIdle;
 }

@@ -33,6 +33,8 @@ class Sweeper {
  private:
   enum class Phase { kIdle, kBeginning, kWaiting };
 
+  bool has_too_many_stacks() const;
+
   const Schema& schema_;
   Constants& constants_;
   Stacks& stacks_;
@@ -41,7 +43,6 @@ class Sweeper {
   const Limits limits_;
 
   std::atomic<Phase> phase_ = Phase::kIdle;
-  std::atomic<size_t> next_footprint_;
   std::atomic<uint64_t> finished_ = 0;
   std::unique_ptr<StackCache> forgotten_stacks_;
   bool epoch_begun_ = false;
