@@ -125,9 +125,12 @@ void JavaThreads::release(ThreadState& state) {
 }
 
 void JavaThreads::on_start(Java java, jobject thread) {
-  const Key key = id_of(java, thread);
+  learn_os_id(id_of(java, thread), gettid());
+}
+
+void JavaThreads::learn_os_id(Key key, pid_t os_id) {
   const std::lock_guard lock(mutex_);
-  platform_threads_[key].os_id = gettid();
+  platform_threads_[key].os_id = os_id;
 }
 
 void JavaThreads::on_end(Key key) {

@@ -27,6 +27,8 @@ class JavaThreads {
   void identify_native(ThreadState& state);
   // On the thread itself, so that others can give its id in the OS.
   void on_start(jdk::Java java, jobject thread);
+  // For a thread that started before we could see it.
+  void learn_os_id(Key key, pid_t os_id);
   void on_end(Key key);
   void release(ThreadState& state);
   // Takes in the new names of the threads that have recorded.

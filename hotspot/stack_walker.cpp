@@ -2,14 +2,13 @@
 
 #include <algorithm>
 #include <optional>
-#include <string_view>
 
 #include "hotspot/continuations.h"
 #include "hotspot/decoder.h"
 #include "hotspot/frames_x86_64.h"
 #include "hotspot/frames_zero.h"
-#include "hotspot/quiet_jni.h"
 #include "hotspot/scopes.h"
+#include "hotspot/vm_facts.h"
 
 namespace jfrnative::hotspot {
 namespace {
@@ -62,26 +61,6 @@ struct Collector {
     return true;
   }
 };
-
-bool is_zero_vm(jvmtiEnv* jvmti) {
-  char* name = nullptr;
-  if (jvmti->GetSystemProperty("java.vm.name", &name) != JVMTI_ERROR_NONE) return false;
-  const bool zero = std::string_view(name).find("Zero") != std::string_view::npos;
-  jvmti->Deallocate(reinterpret_cast<unsigned char*>(name));
-  return zero;
-}
-
-// A JNIEnv is a field of the VM's JavaThread, whose address java.lang.Thread holds.
-Address find_env_offset(Layout& layout, JNIEnv* env) {
-  const QuietJni jni(env);
-  jclass type = jni.find_class("java/lang/Thread");
-  const char* getter = layout.has("JavaThread", "_vthread") ? "currentCarrierThread" : "currentThread";
-  jobject thread = jni.call(type, jni.static_method(type, getter, "()Ljava/lang/Thread;"));
-  jfieldID address = jni.field(type, "eetop", "J");
-  const Address offset = reinterpret_cast<Address>(env) - (thread && address ? env->GetLongField(thread, address) : 0);
-  layout.expect(offset < layout.size("JavaThread"));
-  return offset;
-}
 
 class Walker final : public StackWalker {
  public:

@@ -80,6 +80,7 @@ void Runtime::on_create(jdk::Java java) {
   host->look_up_ids(java);
   event_classes.state_field(java);
   tools.add_recorder_counters(java);
+  profilers.start();
   periodic_ = new periodic::PeriodicEvents(*host, redactor, may_use_jvmti && vm_structs ? &*vm_structs : nullptr);
 }
 

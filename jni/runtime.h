@@ -11,6 +11,7 @@
 #include "jdk/event_classes.h"
 #include "jdk/java_log.h"
 #include "jni/class_hook.h"
+#include "jni/profilers.h"
 #include "options/options.h"
 #include "periodic/periodic_events.h"
 #include "tooling/tools.h"
@@ -57,6 +58,7 @@ class Runtime {
   jdk::EventClasses event_classes;
   ClassHook class_hook;
   tooling::Tools tools{recorder, log};
+  Profilers profilers{*this};
   std::atomic<bool> samples_threads = true;
   std::string dump_path;  // Java sets and gets it under one lock
   // Set by a way in that can retransform classes. It throws an Error if that fails.
