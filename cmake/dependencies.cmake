@@ -8,7 +8,8 @@ find_package(Java 17 REQUIRED COMPONENTS Development)
 
 file(REAL_PATH ${Java_JAVAC_EXECUTABLE} javac_path)
 cmake_path(GET javac_path PARENT_PATH jdk_bin)
-find_path(JNI_INCLUDE_DIR jvmti.h HINTS ${jdk_bin}/../include REQUIRED)
+cmake_path(GET jdk_bin PARENT_PATH JFRNATIVE_JDK_HOME)
+find_path(JNI_INCLUDE_DIR jvmti.h HINTS ${JFRNATIVE_JDK_HOME}/include REQUIRED)
 
 add_library(jfrnative_jni_headers INTERFACE)
 target_include_directories(jfrnative_jni_headers SYSTEM INTERFACE ${JNI_INCLUDE_DIR} ${JNI_INCLUDE_DIR}/linux)

@@ -7,6 +7,7 @@ function(jfrnative_module)
   cmake_path(GET CMAKE_CURRENT_SOURCE_DIR FILENAME folder)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
   add_library(jfrnative_${folder} STATIC ${sources})
+  set_property(GLOBAL APPEND PROPERTY JFRNATIVE_MODULES jfrnative_${folder})
 
   set(include_root ${CMAKE_CURRENT_BINARY_DIR}/include)
   file(MAKE_DIRECTORY ${include_root})

@@ -47,13 +47,17 @@ Classes::Entry Classes::entry(Java java, jclass type) {
 ClassInfo Classes::describe(Java java, jclass type) {
   const Ids& ids = ids_.get(java);
   const jdk::LocalFrame frame(java);
-  ClassInfo info{.name = java.class_name(type)};
-  info.is_hidden = ids.is_hidden != nullptr && java.call<bool>(type, ids.is_hidden);
+  std::optional<Facts> facts = ask_vm_ ? ask_vm_(java, type) : std::nullopt;
+  if (!facts) {
+    facts = {java.class_name(type), java.call<jint>(type, ids.modifiers),
+             ids.is_hidden != nullptr && java.call<bool>(type, ids.is_hidden)};
+  }
+  ClassInfo info{.name = std::move(facts->name), .is_hidden = facts->is_hidden};
   info.key = recorder_.constants().add(recorder_.schema().core().java_class,
                                        {{"classLoader", loader_key(java, java.call(type, ids.loader))},
                                         {"name", info.name},
                                         {"package", package_of(java, type)},
-                                        {"modifiers", java.call<jint>(type, ids.modifiers)},
+                                        {"modifiers", facts->modifiers},
                                         {"hidden", info.is_hidden}},
                                        Constants::Hold::kYes);
   return info;

@@ -25,9 +25,17 @@ struct ClassInfo {
 class Classes {
  public:
   using Entry = jdk::WeakMap<ClassInfo>::Pointer;
+  struct Facts {
+    std::string name;
+    jint modifiers;
+    bool is_hidden;
+  };
+  using AskVm = std::function<std::optional<Facts>(jdk::Java, jclass)>;
 
   explicit Classes(Recorder& recorder) : recorder_(recorder) {}
 
+  // For a VM that can tell, before anything records.
+  void ask_first(AskVm ask) { ask_vm_ = std::move(ask); }
   void look_up_ids(jdk::Java java) const { ids_.get(java); }
 
   Entry entry(jdk::Java java, jclass type);
@@ -57,6 +65,7 @@ class Classes {
 
   Recorder& recorder_;
   jdk::Lazy<Ids> ids_;
+  AskVm ask_vm_;
   jdk::WeakMap<ClassInfo> classes_;
   jdk::WeakMap<Key> loaders_;
   jdk::WeakMap<Key> modules_;

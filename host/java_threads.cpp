@@ -1,9 +1,8 @@
 #include "host/java_threads.h"
 
-#include <sys/prctl.h>
 #include <unistd.h>
 
-#include <array>
+#include "support/native_thread.h"
 
 namespace jfrnative::host {
 
@@ -63,9 +62,12 @@ void JavaThreads::define(Java java, jobject thread, Key key, Constants::Hold hol
     const std::lock_guard lock(mutex_);
     if (const auto known = platform_threads_.find(key); known != platform_threads_.end()) os_id = known->second.os_id;
   }
+  const std::optional<OsFacts> told = ask_vm_ && !is_virtual ? ask_vm_(java, thread) : std::nullopt;
   recorder_.constants().define(pool, key,
-                               {{"osName", is_virtual ? Value() : Value(name)},
-                                {"osThreadId", os_id},
+                               {{"osName", told         ? Value(told->name)
+                                           : is_virtual ? Value()
+                                                        : Value(name)},
+                                {"osThreadId", told ? told->id : os_id},
                                 {"javaName", name},
                                 {"javaThreadId", key},
                                 {"group", group},
@@ -109,15 +111,15 @@ void JavaThreads::identify(Java java, ThreadState& state, jobject thread) {
   state.excluded = excluded_.contains(key);
 }
 
-void JavaThreads::identify_native(ThreadState& state) {
-  if (state.key != 0) return;
-  std::array<char, 16> name{};
-  prctl(PR_GET_NAME, name.data());
+Key JavaThreads::hold_native(std::string_view name, pid_t os_id) {
   const Key key = next_native_key_--;
   recorder_.constants().define(recorder_.schema().core().thread, key,
-                               {{"osName", name.data()}, {"osThreadId", state.os_id}, {"javaThreadId", 0}},
-                               Constants::Hold::kYes);
-  state.key = key;
+                               {{"osName", name}, {"osThreadId", os_id}, {"javaThreadId", 0}}, Constants::Hold::kYes);
+  return key;
+}
+
+void JavaThreads::identify_native(ThreadState& state) {
+  if (state.key == 0) state.key = hold_native(current_thread_name(), state.os_id);
 }
 
 void JavaThreads::release(ThreadState& state) {

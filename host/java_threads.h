@@ -12,7 +12,16 @@ namespace jfrnative::host {
 // Thread-safe. Whatever makes a key needs an IdScope.
 class JavaThreads {
  public:
+  struct OsFacts {
+    std::string name;
+    int64_t id;
+  };
+  using AskVm = std::function<std::optional<OsFacts>(jdk::Java, jobject)>;
+
   explicit JavaThreads(Recorder& recorder) : recorder_(recorder) {}
+
+  // For a VM that can tell, before anything records.
+  void ask_first(AskVm ask) { ask_vm_ = std::move(ask); }
 
   bool has_virtual_threads(jdk::Java java) const { return ids_.get(java).is_virtual != nullptr; }
   jobject current(jdk::Java java) const;
@@ -25,6 +34,7 @@ class JavaThreads {
   void identify(jdk::Java java, ThreadState& state, jobject thread);
   // For a thread that the VM does not know.
   void identify_native(ThreadState& state);
+  Key hold_native(std::string_view name, pid_t os_id);
   // On the thread itself, so that others can give its id in the OS.
   void on_start(jdk::Java java, jobject thread);
   // For a thread that started before we could see it.
@@ -62,6 +72,7 @@ class JavaThreads {
 
   Recorder& recorder_;
   jdk::Lazy<Ids> ids_;
+  AskVm ask_vm_;
   std::atomic<Key> next_native_key_ = INT32_MAX;  // counts down: some readers keep keys in 32 bits
   std::atomic<Key> virtual_group_ = 0;
 

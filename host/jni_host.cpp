@@ -28,11 +28,15 @@ void JniHost::on_redefinition() {
 
 JniHost::Method& JniHost::method_of(jdk::Java java, jobject frame) {
   const jdk::CallStack& stack = call_stack_.get(java);
-  const Classes::Entry entry = classes().entry(java, stack.declaring_class(java, frame));
-  const ClassInfo& owner = entry->value;
   const auto [name, descriptor] = stack.signature(java, frame);
-  const jint modifiers = stack.modifiers(java, frame);
+  // Its class is on this thread's stack, and so stays loaded.
+  return intern_method(java, stack.declaring_class(java, frame), name, descriptor, stack.modifiers(java, frame), false);
+}
 
+JniHost::Method& JniHost::intern_method(jdk::Java java, jclass type, const std::string& name,
+                                        const std::string& descriptor, jint modifiers, bool is_hidden) {
+  const Classes::Entry entry = classes().entry(java, type);
+  const ClassInfo& owner = entry->value;
   const std::lock_guard lock(mutex_);
   std::unique_ptr<Method>& method = methods_[owner.key][name + '.' + descriptor];
   if (!method) {
@@ -41,11 +45,11 @@ JniHost::Method& JniHost::method_of(jdk::Java java, jobject frame) {
                                                    {"name", name},
                                                    {"descriptor", descriptor},
                                                    {"modifiers", modifiers},
-                                                   {"hidden", owner.has_only_hidden_methods()}},
+                                                   {"hidden", is_hidden || owner.has_only_hidden_methods()}},
                                                   Constants::Hold::kYes);
     method.reset(new Method{{key, owner.name, name}, (modifiers & classfile::kNative) != 0});
   }
-  return *method;  // its class is on this thread's stack, and so stays loaded
+  return *method;
 }
 
 Frame JniHost::decode_frame(jdk::Java java, jobject frame) {

@@ -23,14 +23,18 @@ class JniHost : public JavaHost {
                     std::vector<Frame>& frames) override;
 
  protected:
-  void on_unloaded(const std::vector<Classes::Entry>& unloaded) override;
-
- private:
   struct Method {
     MethodInfo info;
     bool is_native = false;
     HashMap<uint64_t, int32_t> lines;  // by bytecode index; under mutex_
   };
+
+  // The result is good while the class is loaded.
+  Method& intern_method(jdk::Java java, jclass type, const std::string& name, const std::string& descriptor,
+                        jint modifiers, bool is_hidden);
+  void on_unloaded(const std::vector<Classes::Entry>& unloaded) override;
+
+ private:
   using Methods = HashMap<std::string, std::unique_ptr<Method>>;  // of one class, by name and descriptor
 
   Method& method_of(jdk::Java java, jobject frame);

@@ -31,11 +31,14 @@ void load_jfr_module(Java java) {
                    java.new_string("jdk.jfr"));
 }
 
+jobject metadata_repository(Java java) {
+  return java.call_static("jdk/jfr/internal/MetadataRepository", "getInstance",
+                          "()Ljdk/jfr/internal/MetadataRepository;");
+}
+
 void request_metadata(Java java) {
   const LocalFrame frame(java);
-  jobject repository =
-      java.call_static("jdk/jfr/internal/MetadataRepository", "getInstance", "()Ljdk/jfr/internal/MetadataRepository;");
-  java.call<void>(repository, "storeDescriptorInJVM", "()V");
+  java.call<void>(metadata_repository(java), "storeDescriptorInJVM", "()V");
 }
 
 jlong type_id_of(Java java, jclass type) {

@@ -18,6 +18,7 @@ bool jfr_module_exists(Java java);
 // Resolves it, if the program's own modules did not require it.
 void load_jfr_module(Java java);
 
+jobject metadata_repository(Java java);
 // Makes Java store its metadata now.
 void request_metadata(Java java);
 // The id under which jdk.jfr knows an event class, whoever gave it.

@@ -16,6 +16,7 @@ std::span<const JNINativeMethod> compiled_path_natives();
 
 // The natives, under the names that HotSpot has for them. Where an older JDK's is not static, `jvm` is its instance.
 extern "C" {
+#pragma GCC visibility push(default)
 
 // native_table.cpp
 void jfr_register_natives(JNIEnv* env, jclass jvm);
@@ -108,4 +109,5 @@ void jfr_emit_old_object_samples(JNIEnv* env, jclass jvm, jlong cutoff, jboolean
 jlongArray jfr_set_method_trace_filters(JNIEnv* env, jclass jvm, jobjectArray classes, jobjectArray methods,
                                         jobjectArray annotations, jintArray modifications);
 jlongArray jfr_drain_stale_method_tracer_ids(JNIEnv* env, jclass jvm);
+#pragma GCC visibility pop
 }

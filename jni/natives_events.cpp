@@ -64,8 +64,8 @@ using jfrnative::jni::in_native;
 using jfrnative::jni::Runtime;
 using jfrnative::jni::take_key;
 
-jlong jfr_elapsed_counter(JNIEnv* /*env*/, jclass /*jvm*/) {
-  return Runtime::instance()->recorder.clock().now();
+jlong jfr_elapsed_counter(JNIEnv* env, jclass /*jvm*/) {
+  return in_native(env, [](Runtime& runtime, Java) { return runtime.recorder.clock().now(); });
 }
 
 jobject jfr_get_event_writer(JNIEnv* env, jclass /*jvm*/) {

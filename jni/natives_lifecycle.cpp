@@ -83,7 +83,10 @@ jlong jfr_chunk_start_nanos(JNIEnv* env, jclass /*jvm*/) {
 }
 
 void jfr_store_metadata_descriptor(JNIEnv* env, jclass /*jvm*/, jbyteArray descriptor) {
-  in_native(env, [&](Runtime& runtime, Java java) { runtime.recorder.store_metadata(java.bytes(descriptor)); });
+  in_native(env, [&](Runtime& runtime, Java java) {
+    runtime.recorder.store_metadata(java.bytes(descriptor));
+    runtime.described.reach(java);
+  });
 }
 
 jboolean jfr_emit_event(JNIEnv* env, jclass /*jvm*/, jlong type_id, jlong timestamp, jlong /*when*/) {

@@ -28,7 +28,8 @@ void set_sampling(JNIEnv* env, jlong type_id, jlong period_nanos, double rate) {
 }
 
 void set_cpu_time_sampling(JNIEnv* env, jlong period_nanos, double rate) {
-  const jfrnative::Type* type = Runtime::instance()->recorder.schema().find("jdk.CPUTimeSample");
+  const jfrnative::Type* type =
+      in_native(env, [](Runtime& runtime, Java) { return runtime.recorder.schema().find("jdk.CPUTimeSample"); });
   if (type != nullptr) set_sampling(env, static_cast<jlong>(type->id), period_nanos, rate);
 }
 

@@ -20,7 +20,7 @@ Runtime& Runtime::create(JavaVM* vm, jvmtiEnv* jvmti, std::vector<std::string> o
 Runtime::Runtime(JavaVM* java_vm, jvmtiEnv* jvmti, std::vector<std::string> option_words, const MakeHost& make_host)
     : vm(java_vm),
       vm_structs(hotspot::VmStructs::find(vm)),
-      has_builtin_recorder(vm_structs && vm_structs->flag("StartFlightRecording") != nullptr),
+      has_builtin_recorder(has_recorder(vm_structs)),
       options(options::parse_options(option_words)),
       redactor(options.recorder.redact_key, options.recorder.redact_argument),
       may_use_jvmti(jvmti != nullptr && options.recorder.host != options::HostKind::kJni),
@@ -82,6 +82,7 @@ void Runtime::on_create(jdk::Java java) {
   tools.add_recorder_counters(java);
   profilers.start();
   periodic_ = new periodic::PeriodicEvents(*host, redactor, may_use_jvmti && vm_structs ? &*vm_structs : nullptr);
+  created.reach(java);
 }
 
 bool Runtime::vm_has_argument(std::string_view prefix) const {
@@ -95,6 +96,10 @@ bool Runtime::vm_has_argument(std::string_view prefix) const {
 
 void Runtime::need_metadata(jdk::Java java) const {
   if (!recorder.schema().is_stored()) jdk::request_metadata(java);
+}
+
+void refuse_early_native(JNIEnv* env) noexcept {
+  env->ThrowNew(env->FindClass("java/lang/IllegalStateException"), "the VM has not called jfrnative_create");
 }
 
 void report_native_failure(const std::exception& failure) noexcept {

@@ -14,6 +14,7 @@
 #include "jni/profilers.h"
 #include "options/options.h"
 #include "periodic/periodic_events.h"
+#include "support/milestone.h"
 #include "tooling/tools.h"
 
 namespace jfrnative::jni {
@@ -28,6 +29,9 @@ class Runtime {
   static Runtime& create(JavaVM* vm, jvmtiEnv* jvmti, std::vector<std::string> option_words,
                          const MakeHost& make_host = {});
   static Runtime* instance() { return instance_; }
+  static bool has_recorder(const std::optional<hotspot::VmStructs>& hotspot) {
+    return hotspot && hotspot->flag("StartFlightRecording") != nullptr;
+  }
 
   // For a second load of the library, before start().
   void add_options(std::span<const std::string> words);
@@ -59,6 +63,8 @@ class Runtime {
   ClassHook class_hook;
   tooling::Tools tools{recorder, log};
   Profilers profilers{*this};
+  Milestone<jdk::Java> created;    // jdk.jfr has made its recorder
+  Milestone<jdk::Java> described;  // it has stored its metadata
   std::atomic<bool> samples_threads = true;
   std::string dump_path;  // Java sets and gets it under one lock
   // Set by a way in that can retransform classes. It throws an Error if that fails.
@@ -75,6 +81,9 @@ class Runtime {
   std::atomic<periodic::PeriodicEvents*> periodic_ = nullptr;
 };
 
+// For a VM that has bound a native itself, and calls it before there is a Runtime.
+void refuse_early_native(JNIEnv* env) noexcept;
+
 // Runs the body of a native. A Java exception goes on to the caller. Any other failure is ours, not the program's: it
 // gets a warning, and the native returns zero.
 void report_native_failure(const std::exception& failure) noexcept;
@@ -82,6 +91,10 @@ void report_native_failure(const std::exception& failure) noexcept;
 template <typename Body>
 auto in_native(JNIEnv* env, Body body) noexcept {
   using Result = decltype(body(*Runtime::instance(), jdk::Java(env)));
+  if (Runtime::instance() == nullptr) [[unlikely]] {
+    refuse_early_native(env);
+    return Result();
+  }
   try {
     return body(*Runtime::instance(), jdk::Java(env));
   } catch (const jdk::JavaException&) {

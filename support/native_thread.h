@@ -2,11 +2,19 @@
 
 #include <pthread.h>
 
+#include <array>
 #include <csignal>
+#include <string>
 #include <thread>
 #include <utility>
 
 namespace jfrnative {
+
+inline std::string current_thread_name() {
+  std::array<char, 16> name{};
+  pthread_getname_np(pthread_self(), name.data(), name.size());
+  return name.data();
+}
 
 // Starts a thread that the VM does not know. It takes no signal, since those are the program's.
 template <typename Run>

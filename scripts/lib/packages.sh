@@ -23,6 +23,7 @@ LINT_PACKAGES=(
 )
 TEST_PACKAGES=(
   jattach
+  libbenchmark-dev
   libgmock-dev
   libgtest-dev
   linux-perf
