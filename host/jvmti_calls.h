@@ -4,7 +4,6 @@
 
 #include "host/jvmti.h"
 #include "jdk/java.h"
-#include "support/log.h"
 
 namespace jfrnative::host {
 
@@ -31,20 +30,12 @@ inline void set_jvmti_callbacks(jvmtiEnv* jvmti, const jvmtiEventCallbacks& call
   check_jvmti(jvmti, jvmti->SetEventCallbacks(&callbacks, sizeof callbacks), "set JVMTI's callbacks");
 }
 
-// Runs the body of a callback with its receiver. A Java exception, such as that the stack or the heap is full, is not
-// the program's, and is dropped. `env` is null in a callback that has none.
-template <typename Receiver, typename Body>
-void in_jvmti_callback(jvmtiEnv* jvmti, JNIEnv* env, Body body) noexcept {
+// In a callback, even one of the collector.
+template <typename Receiver>
+Receiver& jvmti_receiver(jvmtiEnv* jvmti) {
   void* receiver = nullptr;
-  if (jvmti->GetEnvironmentLocalStorage(&receiver) != JVMTI_ERROR_NONE) return;
-  try {
-    body(*static_cast<Receiver*>(receiver));
-  } catch (const jdk::JavaException&) {
-    if (env != nullptr) env->ExceptionClear();
-  } catch (const std::exception& failure) {
-    static WarnOnce once;
-    once("an event is left out: {}", failure.what());
-  }
+  jvmti->GetEnvironmentLocalStorage(&receiver);
+  return *static_cast<Receiver*>(receiver);
 }
 
 }  // namespace jfrnative::host

@@ -96,3 +96,10 @@ jboolean jfr_emit_event(JNIEnv* env, jclass /*jvm*/, jlong type_id, jlong timest
     return true;
   });
 }
+
+// There is one way to search, so the tests' wish to skip HotSpot's first means nothing.
+void jfr_emit_old_object_samples(JNIEnv* env, jclass /*jvm*/, jlong cutoff_ticks, jboolean emit_all,
+                                 jboolean /*skip_search*/) {
+  in_native(env,
+            [&](Runtime& runtime, Java java) { runtime.profilers.emit_old_objects(java, cutoff_ticks, emit_all); });
+}

@@ -14,13 +14,6 @@ void log_unsupported(Runtime& runtime, jfrnative::options::LogLevel level, std::
 
 }  // namespace
 
-void jfr_emit_old_object_samples(JNIEnv* env, jclass /*jvm*/, jlong /*cutoff*/, jboolean /*emit_all*/,
-                                 jboolean /*skip_search*/) {
-  in_native(env, [](Runtime& runtime, Java) {
-    log_unsupported(runtime, jfrnative::options::LogLevel::kInfo, "old object samples");
-  });
-}
-
 jlongArray jfr_set_method_trace_filters(JNIEnv* env, jclass /*jvm*/, jobjectArray classes, jobjectArray /*methods*/,
                                         jobjectArray /*annotations*/, jintArray /*modifications*/) {
   return in_native(env, [&](Runtime& runtime, Java java) -> jlongArray {

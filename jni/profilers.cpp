@@ -11,6 +11,15 @@ void Profilers::start() {
   if (!make_source) make_source = [this](jdk::Java java) { return best_source(java); };
   threads_ =
       std::make_unique<periodic::ThreadSampler>(runtime_.vm, *runtime_.host, runtime_.samples_threads, make_source);
+  if (!runtime_.may_use_jvmti) return;
+  const hotspot::VmStructs* structs = runtime_.vm_structs ? &*runtime_.vm_structs : nullptr;
+  const int64_t capacity = runtime_.options.recorder.old_object_queue_size.value_or(host::OldObjects::kUsualCapacity);
+  old_objects_ = std::make_unique<host::OldObjects>(runtime_.vm, *runtime_.host, capacity, structs != nullptr);
+  allocations_ = std::make_unique<host::AllocationSampler>(runtime_.vm, *runtime_.host, structs, *old_objects_);
+}
+
+void Profilers::emit_old_objects(jdk::Java java, int64_t cutoff_ticks, bool young_ones_too) {
+  if (old_objects_) old_objects_->emit(java, cutoff_ticks, young_ones_too);
 }
 
 std::unique_ptr<host::SampleSource> Profilers::best_source(jdk::Java java) const {

@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "host/heap/allocation_sampler.h"
 #include "periodic/sampling/thread_sampler.h"
 
 namespace jfrnative::jni {
@@ -15,6 +16,7 @@ class Profilers {
 
   // When jdk.jfr makes its recorder. A sampler does nothing until one of its events is enabled.
   void start();
+  void emit_old_objects(jdk::Java java, int64_t cutoff_ticks, bool young_ones_too);
 
   // Set before start() by a way in whose VM takes samples itself.
   periodic::ThreadSampler::MakeSource make_source;
@@ -24,6 +26,8 @@ class Profilers {
 
   Runtime& runtime_;
   std::unique_ptr<periodic::ThreadSampler> threads_;
+  std::unique_ptr<host::OldObjects> old_objects_;
+  std::unique_ptr<host::AllocationSampler> allocations_;
 };
 
 }  // namespace jfrnative::jni

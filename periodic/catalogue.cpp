@@ -53,6 +53,16 @@ constexpr BuiltInEvent kBuiltInEvents[] = {
     {"GCHeapMemoryUsage", kManagement, take_heap_usage},
     {"GCHeapMemoryPoolUsage", kManagement, take_heap_pool_usage},
 
+    {"ExecutionSample", kJvmti, nullptr, "See [sampling](sampling.md), as for all samples."},
+    {"NativeMethodSample", kJvmti},
+    {"ObjectAllocationSample", kJvmti},
+    {"ObjectAllocationInNewTLAB", kJvmti, nullptr, "A sample; `tlabSize` is the bytes that it stands for."},
+    {"ObjectAllocationOutsideTLAB", kJvmti, nullptr, "A sample that is larger than the sampling interval."},
+    {"OldObjectSample", kJvmti},
+    {"ObjectCount", kJvmti, take_object_counts, "Forces a collection, as in HotSpot."},
+
+    {"CPUTimeSample", kHotSpot},
+    {"CPUTimeSamplesLost", kHotSpot, nullptr, "Without a thread."},
     {"BooleanFlag", kHotSpot, take_flags<Kind::kBoolean>},
     {"IntFlag", kHotSpot, take_flags<Kind::kInt>},
     {"UnsignedIntFlag", kHotSpot, take_flags<Kind::kUnsignedInt>},

@@ -1,5 +1,7 @@
 #include "periodic/sources.h"
 
+#include "host/jvmti_host.h"
+
 namespace jfrnative::periodic {
 
 Sources::Sources(host::JavaHost& java_host, const Redactor& secrets, const hotspot::VmStructs* vm_structs)
@@ -9,6 +11,8 @@ bool Sources::has(jdk::Java java, Source source) {
   switch (source) {
     case Source::kManagement:
       return management(java) != nullptr;
+    case Source::kJvmti:
+      return dynamic_cast<host::JvmtiHost*>(&host) != nullptr;
     case Source::kHotSpot:
       return vm != nullptr && !flags().all().empty();
     case Source::kCommands:

@@ -37,10 +37,10 @@ HotSpotSamples::HotSpotSamples(jvmtiEnv* jvmti, JvmtiHost& host, const ThreadLay
       is_zero_(hotspot::is_zero_vm(jvmti)) {
   jvmtiEventCallbacks callbacks{};
   callbacks.ThreadStart = [](jvmtiEnv* own, JNIEnv* env, jthread thread) {
-    in_jvmti_callback<HotSpotSamples>(own, env, [&](auto& self) { self.threads_.on_start(env, thread); });
+    jvmti_receiver<HotSpotSamples>(own).threads_.on_start(env, thread);
   };
   callbacks.ThreadEnd = [](jvmtiEnv* own, JNIEnv* env, jthread thread) {
-    in_jvmti_callback<HotSpotSamples>(own, env, [&](auto& self) { self.threads_.on_end(env, thread); });
+    jvmti_receiver<HotSpotSamples>(own).threads_.on_end(env, thread);
   };
   // AsyncGetCallTrace refuses to work unless somebody listens to this.
   callbacks.ClassLoad = [](jvmtiEnv*, JNIEnv*, jthread, jclass) {};

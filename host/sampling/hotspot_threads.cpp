@@ -66,12 +66,16 @@ HotSpotThreads::Pointer HotSpotThreads::remove(pid_t os_id) {
   return thread;
 }
 
-void HotSpotThreads::on_start(jdk::Java java, jobject thread) {
+void HotSpotThreads::on_start(jdk::Java java, jobject thread) noexcept {
   SignalStacks::set_own_env(java.env());
-  add(Pointer(new Thread{keys_.id_of(java, thread), java.env(), jdk::GlobalRef(java, thread)}));
+  try {
+    add(Pointer(new Thread{keys_.id_of(java, thread), java.env(), jdk::GlobalRef(java, thread)}));
+  } catch (const std::exception&) {
+    java->ExceptionClear();  // Memory is short, and the thread goes without samples.
+  }
 }
 
-void HotSpotThreads::on_end(jdk::Java java, jobject thread) {
+void HotSpotThreads::on_end(jdk::Java java, jobject thread) noexcept {
   SignalStacks::set_own_env(nullptr);
   const Key key = keys_.id_of(java, thread);
   {

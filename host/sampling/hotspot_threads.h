@@ -34,8 +34,8 @@ class HotSpotThreads {
   // For the threads that were there before.
   void adopt(jdk::Java java, std::span<const jobject> threads);
   void clear();
-  void on_start(jdk::Java java, jobject thread);
-  void on_end(jdk::Java java, jobject thread);
+  void on_start(jdk::Java java, jobject thread) noexcept;
+  void on_end(jdk::Java java, jobject thread) noexcept;
 
   std::vector<Pointer> list(jdk::Java java, SampleKind kind);
   bool is_fit(const Thread& thread, SampleKind kind) const;

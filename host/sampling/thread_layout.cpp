@@ -1,5 +1,7 @@
 #include "host/sampling/thread_layout.h"
 
+#include <unistd.h>
+
 #include <atomic>
 
 #include "hotspot/vm_facts.h"
@@ -13,10 +15,16 @@ ThreadLayout::ThreadLayout(hotspot::Layout& layout, jdk::Java java)
       in_java_(layout.constant("_thread_in_Java")),
       in_native_(layout.constant("_thread_in_native")),
       os_thread_(layout.offset("JavaThread", "Thread", "_osthread")),
-      os_id_(layout.offset("OSThread", "_thread_id")),
       retired_bytes_(layout.offset("Thread", "_allocated_bytes")),
       buffer_start_(layout.offset("Thread", "_tlab") + layout.offset("ThreadLocalAllocBuffer", "_start")),
-      buffer_top_(layout.offset("Thread", "_tlab") + layout.offset("ThreadLocalAllocBuffer", "_top")) {}
+      buffer_top_(layout.offset("Thread", "_tlab") + layout.offset("ThreadLocalAllocBuffer", "_top")) {
+  // Zero does not export this offset, so it is found from the calling thread's id.
+  const hotspot::Offset size = layout.size("OSThread");
+  while (layout.complete() && os_id(java.env()) != gettid()) {
+    os_id_ += sizeof(pid_t);
+    layout.expect(os_id_ < size);
+  }
+}
 
 std::optional<ThreadLayout> ThreadLayout::find(const hotspot::VmStructs& structs, jdk::Java java) {
   hotspot::Layout layout(structs);

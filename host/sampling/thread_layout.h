@@ -32,7 +32,8 @@ class ThreadLayout {
 
   jfieldID address_;
   hotspot::Address env_;
-  hotspot::Offset state_, in_java_, in_native_, os_thread_, os_id_, retired_bytes_, buffer_start_, buffer_top_;
+  hotspot::Offset state_, in_java_, in_native_, os_thread_, retired_bytes_, buffer_start_, buffer_top_;
+  hotspot::Offset os_id_ = 0;
 };
 
 }  // namespace jfrnative::host

@@ -34,6 +34,9 @@ Take take_module_reads, take_module_exports;
 Take take_heap_usage, take_heap_pool_usage, take_gc_configuration, take_heap_configuration, take_survivor_configuration,
     take_tlab_configuration, take_young_configuration, take_native_memory, take_native_memory_total;
 
+// object_counts.cpp
+Take take_object_counts;
+
 // table_events.cpp
 Take take_string_table, take_symbol_table, take_placeholder_table, take_loader_constraints_table,
     take_protection_domain_table;
