@@ -110,7 +110,10 @@ void* jfrnative_find_native(const char* name, const char* descriptor) {
 }
 
 jfrnative_status jfrnative_create(JavaVM* vm, const jfrnative_callbacks* callbacks, int argc, const char* const* argv) {
-  return guarded(nullptr, [&] { create(required(vm, "vm"), read_callbacks(callbacks), recorder_words(argc, argv)); });
+  return guarded(nullptr, [&] {
+    create(required(vm, "vm"), read_callbacks(callbacks), recorder_words(argc, argv));
+    runtime().tools.expect_calls_from_vm({argv, argv + argc});
+  });
 }
 
 jfrnative_status jfrnative_start(JNIEnv* env) {

@@ -64,7 +64,7 @@ jobject JNICALL perf_attach_with_mode(JNIEnv* env, jobject /*perf*/, jstring /*u
   constexpr jint kReadWrite = 1;
   return perf_buffer(env, [&](jdk::Java) {
     const bool is_own = pid == 0 || pid == getpid();
-    if (mode != kReadOnly && !(mode == kReadWrite && is_own)) throw std::invalid_argument("Unsupported access mode");
+    if (mode != kReadOnly && (mode != kReadWrite || !is_own)) throw std::invalid_argument("Unsupported access mode");
     return process_counters().attach(pid);
   });
 }

@@ -5,7 +5,6 @@
 #include "host/jvmti.h"
 #include "jni/perf_natives.h"
 #include "tooling/jvmti_code_events.h"
-#include "tooling/vm_facts.h"
 
 namespace jfrnative::jni {
 namespace {
@@ -41,13 +40,15 @@ void start_tools(Runtime& runtime, jdk::Java java) {
       stop_tools_before_hotspot_ends(runtime.vm);
       runtime.tools.start(java, {.hotspot = &*runtime.vm_structs, .has_jfr_commands = runtime.has_builtin_recorder});
     } else {
-      runtime.tools.start(java, {.arguments = tooling::vm_arguments(java)});
+      runtime.tools.start(java, {});
       bind_perf_natives(java);
     }
   });
   warn_on_failure(java, "jit-map", [&] {
-    if (!runtime.tools.start_code_map(runtime.options.recorder.jit_map.value_or(options::JitMap()))) return;
-    tooling::report_code_through_jvmti(runtime.vm, runtime.tools.code_map());
+    tooling::CodeMap& map = runtime.tools.code_map(runtime.options.recorder);
+    if (!map.has_sinks() || runtime.tools.has_calls_from_vm()) return;
+    if (!runtime.vm_structs && !runtime.may_use_jvmti) throw Error("this VM does not tell us of its compiled code");
+    tooling::report_code_through_jvmti(runtime.vm, map);
   });
 }
 

@@ -7,6 +7,7 @@
 #include "tooling/jfr_commands.h"
 #include "tooling/log_command.h"
 #include "tooling/vm_commands.h"
+#include "tooling/vm_facts.h"
 
 namespace jfrnative::tooling {
 
@@ -17,7 +18,7 @@ bool Tools::flag(std::string_view name, bool by_default) const {
     return value == nullptr ? by_default : *static_cast<const bool*>(value);
   }
   bool value = by_default;
-  for (const std::string& word : vm_.arguments) {
+  for (const std::string& word : arguments_) {
     if (word == fmt::format("-XX:+{}", name)) value = true;
     if (word == fmt::format("-XX:-{}", name)) value = false;
   }
@@ -25,20 +26,22 @@ bool Tools::flag(std::string_view name, bool by_default) const {
 }
 
 void Tools::start(jdk::Java java, Vm vm) {
-  vm_ = std::move(vm);
+  vm_ = vm;
+  if (vm_.hotspot == nullptr) arguments_ = given_arguments_ ? *given_arguments_ : vm_arguments(java);
   keeps_counters_ = flag("UsePerfData", true);
   if (vm_.hotspot == nullptr) {
     PerfCounters& own = counters_.emplace(keeps_counters_).own();
     int64_t* ticks = own.add_long("sun.os.hrt.ticks", Variability::kMonotonic, Units::kTicks, 0);
     if (keeps_counters_) sampler_.add(ticks, [&own] { return own.ticks(); });
   }
+  has_started_ = true;
   if (!vm_.has_jfr_commands && !flag("DisableAttachMechanism", false)) open_listener();
   if (!counters_ && !listener_) return;
 
   // Whatever can wait is left to this thread.
   const jdk::LocalFrame frame(java);
   jdk::start_java_thread(java, "JFR Attach Listener", [this](jdk::Java own_thread) {
-    if (counters_) counters_->publish(own_thread, vm_.arguments, listener_.has_value());
+    if (counters_) counters_->publish(own_thread, arguments_, listener_.has_value());
     if (listener_) serve(own_thread);
   });
 }
@@ -77,30 +80,31 @@ void Tools::serve(jdk::Java java) {
   while (listener_->serve(handler, kSocketCheckInterval)) continue;
 }
 
-bool Tools::start_code_map(const options::JitMap& formats) {
-  if (formats.perf_map) code_map_.add_sink([] { return open_perf_map(kToolsDirectory); });
-  if (formats.jitdump) {
-    const char* directory = std::getenv("JITDUMPDIR");
-    code_map_.add_sink(
-        [&] { return open_jitdump(directory != nullptr && *directory != '\0' ? directory : kToolsDirectory); });
-  }
-  if (formats.oprofile) code_map_.add_sink(open_oprofile);
-  return code_map_.has_sinks();
+CodeMap& Tools::code_map(const options::RecorderOptions& options) {
+  std::call_once(sinks_opened_, [&] {
+    const options::JitMap formats = options.jit_map.value_or(options::JitMap());
+    const char* variable = std::getenv("JITDUMPDIR");
+    const char* dump_directory = variable != nullptr && *variable != '\0' ? variable : kToolsDirectory;
+    if (formats.perf_map) code_map_.add_sink([] { return open_perf_map(kToolsDirectory); });
+    if (formats.jitdump) code_map_.add_sink([&] { return open_jitdump(dump_directory); });
+    if (formats.oprofile) code_map_.add_sink(open_oprofile);
+  });
+  return code_map_;
 }
 
-int64_t* Tools::add_counter(jdk::Java java, const std::string& name, Units units) {
-  if (counters_) return counters_->own().add_long(name, Variability::kMonotonic, units, 0);
+int64_t* Tools::add_counter(jdk::Java java, const std::string& name, Variability variability, Units units) {
+  if (counters_) return counters_->own().add_long(name, variability, units, 0);
   const jdk::LocalFrame frame(java);
   jobject perf = java.call_static("jdk/internal/perf/Perf", "getPerf", "()Ljdk/internal/perf/Perf;");
   jobject buffer = java.call(perf, "createLong", "(Ljava/lang/String;IIJ)Ljava/nio/ByteBuffer;", java.new_string(name),
-                             static_cast<jint>(Variability::kMonotonic), static_cast<jint>(units), jlong{0});
+                             static_cast<jint>(variability), static_cast<jint>(units), jlong{0});
   return static_cast<int64_t*>(java->GetDirectBufferAddress(buffer));
 }
 
 void Tools::add_recorder_counters(jdk::Java java) {
   if (!keeps_counters_) return;
   const auto add = [&](const char* name, Units units, std::function<int64_t()> read) {
-    sampler_.add(add_counter(java, fmt::format("jfrnative.{}", name), units), std::move(read));
+    sampler_.add(add_counter(java, fmt::format("jfrnative.{}", name), Variability::kMonotonic, units), std::move(read));
   };
   const Output::Totals& totals = recorder_.output().totals();
   try {

@@ -22,20 +22,25 @@ class Tools {
   struct Vm {
     const hotspot::VmStructs* hotspot = nullptr;  // such a VM has hsperfdata and a listener
     bool has_jfr_commands = false;
-    std::vector<std::string> arguments;  // of any other VM
   };
 
   Tools(Recorder& recorder, jdk::JavaLog& log) : recorder_(recorder), log_(log) {}
 
+  // For a VM that uses the C interface, by which it gives its options and reports its code.
+  void expect_calls_from_vm(std::vector<std::string> arguments) { given_arguments_ = std::move(arguments); }
+  bool has_calls_from_vm() const { return given_arguments_.has_value(); }
+
   void start(jdk::Java java, Vm vm);
-  // Opens the sinks, and says whether there are any.
-  bool start_code_map(const options::JitMap& formats);
+  bool has_started() const { return has_started_; }
+  // The first call opens the sinks.
+  CodeMap& code_map(const options::RecorderOptions& options);
+  // Throws if the name is taken.
+  int64_t* add_counter(jdk::Java java, const std::string& name, Variability variability, Units units);
   // Once the recorder exists.
   void add_recorder_counters(jdk::Java java);
   // Removes our files from /tmp, and ends our threads.
   void stop();
 
-  CodeMap& code_map() { return code_map_; }
   // Null on a VM that has hsperfdata of its own, and before start().
   ProcessCounters* counters() { return counters_ ? &*counters_ : nullptr; }
 
@@ -43,16 +48,19 @@ class Tools {
   bool flag(std::string_view name, bool by_default) const;
   void open_listener();
   void serve(jdk::Java java);
-  int64_t* add_counter(jdk::Java java, const std::string& name, Units units);
 
   Recorder& recorder_;
   jdk::JavaLog& log_;
   const pid_t process_ = getpid();
   Vm vm_;
+  std::optional<std::vector<std::string>> given_arguments_;
+  std::vector<std::string> arguments_;  // of a VM that is not HotSpot
+  std::atomic<bool> has_started_ = false;
   bool keeps_counters_ = false;
   std::optional<ProcessCounters> counters_;
   CounterSampler sampler_;
   std::optional<AttachListener> listener_;
+  std::once_flag sinks_opened_;
   CodeMap code_map_;
 };
 

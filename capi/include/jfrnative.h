@@ -294,6 +294,38 @@ JNIEXPORT jfrnative_status jfrnative_commit(const jfrnative_event* event, int64_
 JNIEXPORT jfrnative_status jfrnative_commit_blocking(JNIEnv* env, const jfrnative_event* event, int64_t start,
                                                      int64_t end, const jfrnative_value* values, size_t count);
 
+/* ---- For perf and jstat ---- */
+
+typedef struct jfrnative_code_line {
+  const void* address; /* the line holds from here to the next entry's address */
+  const char* file;
+  int32_t line;
+} jfrnative_code_line;
+
+typedef struct jfrnative_code {
+  size_t size;
+  const void* address; /* the instructions are read during the call */
+  size_t code_size;
+  const char* name;
+  /* For a method; both are null for a stub. */
+  const char* class_name; /* with slashes */
+  const char* descriptor;
+  /* Optional, in any order. */
+  const jfrnative_code_line* lines;
+  size_t line_count;
+} jfrnative_code;
+
+/* Whether the option jit-map is on. If not, the next two do nothing. */
+JNIEXPORT jboolean jfrnative_wants_code(void);
+/* Call these as code is installed and freed, on any thread, from jfrnative_create on. Code that is older may be
+ * reported at any time. */
+JNIEXPORT jfrnative_status jfrnative_on_code_load(const jfrnative_code* code);
+JNIEXPORT jfrnative_status jfrnative_on_code_unload(const void* address);
+
+/* Adds a counter for jstat, such as "java.cls.loadedClasses", after jfrnative_start. Store its value in `**counter`
+ * at any time. The unit is none, bytes, nanoseconds or hertz. */
+JNIEXPORT jfrnative_status jfrnative_add_counter(JNIEnv* env, const char* name, jfrnative_unit unit, int64_t** counter);
+
 /* NOLINTEND(modernize-use-nullptr, readability-redundant-declaration) */
 
 #ifdef __cplusplus
