@@ -1,7 +1,7 @@
 // The functions that make and start the recorder, and the hooks that the VM calls.
 #include <cstdlib>
 
-#include "capi/callback_host.h"
+#include "capi/callback_samples.h"
 #include "capi/status.h"
 #include "capi/vm_threads.h"
 #include "jni/natives.h"
@@ -68,6 +68,9 @@ void create(JavaVM* vm, jfrnative_callbacks callbacks, std::vector<std::string> 
     };
   }
   callback_host = static_cast<CallbackHost*>(made.host.get());
+  if (callbacks.sample_thread != nullptr) {
+    made.profilers.make_source = [](jdk::Java) { return std::make_unique<CallbackSamples>(*callback_host); };
+  }
 }
 
 jni::Runtime& own_runtime() {

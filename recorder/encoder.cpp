@@ -17,7 +17,12 @@ double real_of(const Value& value) {
   return value.kind == Value::Kind::kReal ? value.real : std::numeric_limits<double>::quiet_NaN();
 }
 
-inline uint8_t* put_value(uint8_t* out, Slot::Kind kind, const Value& value) {
+uint64_t varint_mask(Slot::Kind kind) {
+  if (kind == Slot::Kind::kInt) return UINT32_MAX;
+  return kind == Slot::Kind::kLong || kind == Slot::Kind::kReference ? UINT64_MAX : 0;
+}
+
+[[gnu::always_inline]] inline uint8_t* put_value(uint8_t* out, Slot::Kind kind, const Value& value) {
   if (value.kind == Value::Kind::kEncoded) return std::copy_n(value.data, value.size, out);
   switch (kind) {
     case Slot::Kind::kByte:
@@ -50,7 +55,7 @@ Encoder::Encoder(const Type& type, std::span<const std::string_view> names) : ty
   steps_.reserve(type.slots.size());
   for (const Slot& slot : type.slots) {
     const auto name = std::ranges::find(names, slot.name);
-    steps_.push_back({slot.kind, name == names.end() ? -1 : static_cast<int32_t>(name - names.begin())});
+    steps_.push_back({slot.kind, name == names.end() ? -1 : static_cast<int32_t>(name - names.begin()), varint_mask(slot.kind)});
     fixed_size_ += kMaxVarintSize + (slot.kind == Slot::Kind::kString ? 1 : 0);
   }
 }

@@ -29,6 +29,7 @@ class Encoder {
   struct Step {
     Slot::Kind kind;
     int32_t value;  // an index, or -1
+    uint64_t varint_mask;  // for the commonest kinds, which then need no switch; else 0
   };
 
   const Type* type_;

@@ -11,6 +11,8 @@ namespace {
 struct InventedVm {
   std::string method_name = "first";
   int descriptions = 0;
+  jobject running_thread = nullptr;
+  std::atomic<int> samples = 0;
 
   static InventedVm& of(void* context) { return *static_cast<InventedVm*>(context); }
 
@@ -41,6 +43,17 @@ struct InventedVm {
           std::string_view("told-thread").copy(info->os_name, sizeof info->os_name);
           return JNI_TRUE;
         },
+        .list_threads =
+            [](void* vm, JNIEnv* env, jboolean in_native, jobject* threads, int) {
+              threads[0] = env->NewLocalRef(of(vm).running_thread);
+              return in_native ? 0 : 1;
+            },
+        .sample_thread =
+            [](void* vm, JNIEnv* env, jobject, jfrnative_frame* frames, int capacity) {
+              of(vm).samples++;
+              of(vm).samples.notify_all();
+              return walk(vm, env, frames, capacity);
+            },
     };
   }
 };
@@ -114,6 +127,14 @@ TEST(Callbacks, AMethodIsDescribedOnceUntilClassesUnload) {
   };
   EXPECT_THAT(probe("stop", ""), testing::AllOf(testing::HasSubstr(step("first") + step("first") + step("second")),
                                                 testing::HasSubstr("method=told.ByVm.second")));
+}
+
+TEST(Callbacks, ListedThreadsAreSampled) {
+  invented_vm.running_thread = bare_vm().env->NewGlobalRef(current_java_thread());
+  probe("start", "jdk.ExecutionSample#enabled=true;jdk.ExecutionSample#period=1 ms");
+  for (const int seen : {0, 1}) invented_vm.samples.wait(seen);
+  EXPECT_THAT(probe("stop", "jdk.ExecutionSample"),
+              testing::ContainsRegex("sampledThread=told-thread stackTrace=told.ByVm.[a-z]+:107:Inlined,"));
 }
 
 TEST(Callbacks, ShutdownIsRecordedOnce) {
