@@ -62,7 +62,11 @@ Encoder::Encoder(const Type& type, std::span<const std::string_view> names) : ty
 
 uint8_t* Encoder::encode(uint8_t* out, std::span<const Value> values) const {
   static constexpr Value kNoValue{};
-  for (const Step step : steps_) out = put_value(out, step.kind, step.value < 0 ? kNoValue : values[step.value]);
+  for (const Step step : steps_) {
+    const Value& value = step.value < 0 ? kNoValue : values[step.value];
+    const bool is_varint = step.varint_mask != 0 && value.kind == Value::Kind::kInteger;
+    out = is_varint ? put_varint(out, value.integer & step.varint_mask) : put_value(out, step.kind, value);
+  }
   return out;
 }
 

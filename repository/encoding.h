@@ -17,6 +17,7 @@ inline constexpr size_t kMaxEventSize = (1 << 28) - 1;  // what a size padded to
 enum class StringEncoding : uint8_t { kNull, kEmpty, kPooled, kUtf8, kChars, kLatin1 };
 
 inline uint8_t* put_varint(uint8_t* out, uint64_t value) {
+#pragma GCC unroll 8
   for (size_t i = 1; value >= 0x80 && i < kMaxVarintSize; i++, value >>= 7) *out++ = static_cast<uint8_t>(value | 0x80);
   *out++ = static_cast<uint8_t>(value);
   return out;
@@ -30,6 +31,7 @@ inline uint8_t* put_padded_size(uint8_t* out, size_t size) {
 
 template <typename Integer>
 uint8_t* put_big_endian(uint8_t* out, Integer value) {
+#pragma GCC unroll 8  // which lets the compiler make one store of it
   for (int shift = sizeof value * 8 - 8; shift >= 0; shift -= 8) *out++ = static_cast<uint8_t>(value >> shift);
   return out;
 }
