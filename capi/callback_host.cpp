@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstring>
 
+#include "host/sampling/jvmti_stacks.h"
+
 namespace jfrnative::capi {
 namespace {
 
@@ -41,24 +43,27 @@ CallbackHost::CallbackHost(JavaVM* vm, Recorder& recorder, const jfrnative_callb
   }
 }
 
-std::pair<const MethodInfo*, Key> CallbackHost::find_method(jdk::Java java, jfrnative_method_id id) {
+const MethodInfo* CallbackHost::find_method(jdk::Java java, jfrnative_method_id id, MethodInfo* copy) {
+  const auto found = [&](const MethodInfo* method) {
+    if (copy != nullptr) *copy = *method;
+    return method;
+  };
   std::unique_lock lock(ids_mutex_);
   const uint64_t epoch = epoch_.load(std::memory_order_acquire);
   if (std::exchange(epoch_of_ids_, epoch) != epoch) by_id_.clear();
-  if (const auto known = by_id_.find(id); known != by_id_.end()) return {known->second, known->second->key};
+  if (const auto known = by_id_.find(id); known != by_id_.end()) return found(known->second);
   lock.unlock();
 
   const jdk::LocalFrame frame(java);
   const auto info = ask(callbacks_.describe_method, callbacks_.context, java, id);
-  if (!info || info->declaring_class == nullptr) return {};
+  if (!info || info->declaring_class == nullptr) return nullptr;
   const MethodInfo& method = intern_method(java, info->declaring_class, name_in(info->name), name_in(info->descriptor),
                                            info->modifiers, info->is_hidden != JNI_FALSE)
                                  .info;
-  const Key key = method.key;
   lock.lock();
   if (epoch_of_ids_ == epoch) by_id_[id] = &method;
   lock.unlock();
-  return {&method, key};
+  return found(&method);
 }
 
 Frame CallbackHost::frame_of(const jfrnative_frame& raw, const MethodInfo* method) const {
@@ -70,7 +75,9 @@ Frame CallbackHost::frame_of(const jfrnative_frame& raw, const MethodInfo* metho
 }
 
 Key CallbackHost::method_key(jdk::Java java, jfrnative_method_id id) {
-  return id == nullptr ? 0 : find_method(java, id).second;
+  MethodInfo method;
+  if (id != nullptr) find_method(java, id, &method);
+  return method.key;
 }
 
 Key CallbackHost::stack_key(jdk::Java java, std::span<const jfrnative_frame> raw) {
@@ -78,10 +85,10 @@ Key CallbackHost::stack_key(jdk::Java java, std::span<const jfrnative_frame> raw
   methods.reserve(raw.size());
   std::vector<Frame> frames;
   for (const jfrnative_frame& frame : raw) {
-    const Key key = method_key(java, frame.method);
-    if (key != 0) frames.push_back(frame_of(frame, &methods.emplace_back(MethodInfo{key})));
+    MethodInfo& method = methods.emplace_back();
+    if (find_method(java, frame.method, &method) != nullptr) frames.push_back(frame_of(frame, &method));
   }
-  return recorder().stacks().intern(frames);
+  return host::is_recorder_thread(frames) ? 0 : recorder().stacks().intern(frames);
 }
 
 size_t CallbackHost::fingerprint_stack(ThreadState& /*thread*/, std::span<uint64_t> words, int max_frames) {
@@ -100,7 +107,7 @@ bool CallbackHost::decode_stack(ThreadState& thread, std::span<const uint64_t> f
   for (size_t word = 1; word < fingerprint.size(); word += kWordsPerVmFrame) {
     jfrnative_frame raw{};
     std::memcpy(&raw, &fingerprint[word], sizeof raw);
-    const MethodInfo* method = find_method(java().value(), raw.method).first;
+    const MethodInfo* method = find_method(java().value(), raw.method);
     if (method != nullptr) frames.push_back(frame_of(raw, method));
     is_whole &= method != nullptr;
   }

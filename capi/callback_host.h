@@ -14,6 +14,7 @@ class CallbackHost : public host::JniHost {
   // From now on a method id may mean another method. Safe in a signal handler.
   void forget_method_ids() { epoch_.fetch_add(1, std::memory_order_release); }
   // For methods that need not be on the calling thread's stack. One that the VM cannot describe is left out.
+  // The stack of one of the recorder's own threads has the key 0.
   Key stack_key(jdk::Java java, std::span<const jfrnative_frame> raw);
   Key method_key(jdk::Java java, jfrnative_method_id id);
 
@@ -26,8 +27,8 @@ class CallbackHost : public host::JniHost {
   void on_unloaded(const std::vector<host::Classes::Entry>& unloaded) override;
 
  private:
-  // The result is good while the method's class is loaded. The key is good for the IdScope.
-  std::pair<const MethodInfo*, Key> find_method(jdk::Java java, jfrnative_method_id id);
+  // The result is good while the method's class is loaded. Its `copy`, if one is wanted, is good for the IdScope.
+  const MethodInfo* find_method(jdk::Java java, jfrnative_method_id id, MethodInfo* copy = nullptr);
   Frame frame_of(const jfrnative_frame& raw, const MethodInfo* method) const;
 
   const jfrnative_callbacks callbacks_;

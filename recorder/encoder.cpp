@@ -55,7 +55,8 @@ Encoder::Encoder(const Type& type, std::span<const std::string_view> names) : ty
   steps_.reserve(type.slots.size());
   for (const Slot& slot : type.slots) {
     const auto name = std::ranges::find(names, slot.name);
-    steps_.push_back({slot.kind, name == names.end() ? -1 : static_cast<int32_t>(name - names.begin()), varint_mask(slot.kind)});
+    steps_.push_back(
+        {slot.kind, name == names.end() ? -1 : static_cast<int32_t>(name - names.begin()), varint_mask(slot.kind)});
     fixed_size_ += kMaxVarintSize + (slot.kind == Slot::Kind::kString ? 1 : 0);
   }
 }

@@ -28,7 +28,7 @@ class Encoder {
  private:
   struct Step {
     Slot::Kind kind;
-    int32_t value;  // an index, or -1
+    int32_t value;         // an index, or -1
     uint64_t varint_mask;  // for the commonest kinds, which then need no switch; else 0
   };
 

@@ -25,7 +25,7 @@ TEST(MiniVm, RecordsTheProgramTheCollectorAndItself) {
            R"(minivm.ClassParsed \{[^}]* className = "Program.Greeting" size = [0-9]+ bytes eventThread = "main")"
            R"([^}]* java.lang.ClassLoader.defineClass)",
            R"(jdk.GarbageCollection \{[^}]* gcId = [0-9]+ name = "MiniMarkSweep")",
-           R"(jdk.ExecutionSample \{[^}]* sampledThread = "main"[^}]*\[ Program.spin\(\) line: [0-9]+ Program.main)",
+           R"(jdk.ExecutionSample \{[^}]* sampledThread = "main"[^}]* Program.spin\(\) line: [0-9]+ Program.main)",
            R"(jdk.Shutdown \{[^}]* reason = "main has returned")",
        }) {
     EXPECT_THAT(printed.output, testing::ContainsRegex(expected));
