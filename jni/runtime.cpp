@@ -71,6 +71,7 @@ void Runtime::start(jdk::Java java) {
     run("-XX:FlightRecorderOptions", [&] { return jdk::configure(java, options.recorder, kStartUp); });
   }
   for (const std::string& arguments : options.recordings) {
+    log.logger().log("jfr+system", options::LogLevel::kTrace, "Starting a recording");
     run("-XX:StartFlightRecording", [&] { return jdk::run_command(java, "Start", arguments, kStartUp); });
   }
 }

@@ -51,7 +51,7 @@ void Stacks::apply_filter(int64_t id, std::vector<Frame>& frames) {
 }
 
 Key Stacks::current(Host& host, ThreadState& thread, int skip, int64_t filter) {
-  if (skip < 0 || skip > kMaxDepth) return 0;
+  skip = std::clamp(skip, 0, kMaxDepth);
   const int depth = this->depth();
   const int max_frames = frames_to_walk(depth, skip, filter);
   std::vector<uint64_t>& buffer = thread.stack_words;
@@ -78,12 +78,13 @@ Key Stacks::decode(Host& host, ThreadState& thread, int skip, int64_t filter, st
   std::vector<Frame> frames;
   frames.reserve(max_frames);
   const bool cacheable = host.decode_stack(thread, words.subspan(1), max_frames, frames) && words.size() > 1;
+  const bool has_frames = !frames.empty();
   const bool walk_was_cut = frames.size() == static_cast<size_t>(max_frames);
   frames.erase(frames.begin(), frames.begin() + std::min<ptrdiff_t>(skip, std::ssize(frames)));
   if (filter != kNoFilter) apply_filter(filter, frames);
 
-  const Key key =
-      intern(std::span(frames).first(std::min(frames.size(), depth)), walk_was_cut || frames.size() > depth);
+  const auto kept = std::span(frames).first(std::min(frames.size(), depth));
+  const Key key = has_frames ? intern(kept, walk_was_cut || frames.size() > depth) : 0;
   if (cacheable && key != 0) {
     cache.insert(words, hash, key);
     footprint_ += words.size_bytes() + kCostOfEntry / 2;
@@ -93,12 +94,12 @@ Key Stacks::decode(Host& host, ThreadState& thread, int skip, int64_t filter, st
 }
 
 Key Stacks::intern(std::span<const Frame> frames) {
+  if (frames.empty()) return 0;
   const size_t depth = this->depth();
   return intern(frames.first(std::min(frames.size(), depth)), frames.size() > depth);
 }
 
 Key Stacks::intern(std::span<const Frame> frames, bool truncated) {
-  if (frames.empty()) return 0;
   const Encoders& encoders = this->encoders();
   Bytes array(kMaxVarintSize + frames.size() * encoders.frame.max_size({}));
   uint8_t* end = put_varint(array.data(), frames.size());

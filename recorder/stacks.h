@@ -32,7 +32,7 @@ class Stacks {
   int64_t add_filter(std::vector<FilterRule> rules);
   void remove_filter(int64_t id);
 
-  // These need an IdScope. A stack without frames has the key 0.
+  // These need an IdScope. A thread without Java frames gives the key 0.
   Key current(Host& host, ThreadState& thread, int skip, int64_t filter = kNoFilter);
   // More frames than depth() are cut off, and mark the stack as truncated.
   Key intern(std::span<const Frame> frames);
