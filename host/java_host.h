@@ -26,6 +26,7 @@ class JavaHost : public Host {
 
   // The way in calls this if it will call on_thread_end for every Java thread. Otherwise we look for ended ones.
   void expect_thread_ends() { sees_thread_ends_ = true; }
+  bool sees_thread_ends() const { return sees_thread_ends_; }
   // On the ending thread.
   void on_thread_end(jdk::Java java, jobject thread);
   // Frees what ended threads left, and starts a sweep if one is due. Cheap while there is nothing to do.

@@ -37,6 +37,10 @@ class VmStructs {
 
   // Where the value of a -XX flag is, or null if this build has no such flag.
   const void* flag(std::string_view name) const;
+  bool flag_is_on(std::string_view name) const {
+    const void* value = flag(name);
+    return value != nullptr && *static_cast<const bool*>(value);
+  }
 
  private:
   struct Table {

@@ -9,7 +9,7 @@ add_custom_command(
   OUTPUT ${glue_table}
   COMMAND ${CMAKE_COMMAND} -E rm -rf ${glue_classes}
   COMMAND ${Java_JAVAC_EXECUTABLE} -Xlint:all,-options $<$<BOOL:${JFRNATIVE_WERROR}>:-Werror> -source 11 -target 11
-          --limit-modules java.base --add-exports java.base/jdk.internal.misc=ALL-UNNAMED -d ${glue_classes}
+          --limit-modules jdk.management --add-exports java.base/jdk.internal.misc=ALL-UNNAMED -d ${glue_classes}
           ${glue_sources}
   COMMAND ${CMAKE_COMMAND} -DCLASSES=${glue_classes} -DOUTPUT=${glue_table} -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
   DEPENDS ${glue_sources} ${PROJECT_SOURCE_DIR}/cmake/embed.cmake

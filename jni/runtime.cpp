@@ -81,6 +81,7 @@ void Runtime::on_create(jdk::Java java) {
   host->look_up_ids(java);
   event_classes.state_field(java);
   tools.add_recorder_counters(java);
+  vm_events.watch_settings();
   profilers.start();
   periodic_ = new periodic::PeriodicEvents(*host, redactor, may_use_jvmti && vm_structs ? &*vm_structs : nullptr);
   created.reach(java);

@@ -6,6 +6,7 @@
 #include <memory>
 #include <optional>
 
+#include "host/events/vm_events.h"
 #include "host/java_host.h"
 #include "hotspot/vm_structs.h"
 #include "jdk/event_classes.h"
@@ -59,6 +60,7 @@ class Runtime {
   jdk::JavaLog log;
   Recorder recorder;
   std::unique_ptr<host::JavaHost> host;
+  host::VmEvents vm_events{vm, *host, vm_structs ? &*vm_structs : nullptr, may_use_jvmti};
   jdk::EventClasses event_classes;
   ClassHook class_hook;
   tooling::Tools tools{recorder, log};

@@ -41,8 +41,8 @@ const Flags& Sources::flags() {
   return flags_.get([&] { return Flags(*vm); });
 }
 
-const PerfCounters& Sources::perf_counters() {
-  return perf_counters_.get([&] { return PerfCounters(*vm); });
+const hotspot::PerfCounters& Sources::perf_counters() {
+  return perf_counters_.get([&] { return hotspot::PerfCounters(*vm); });
 }
 
 }  // namespace jfrnative::periodic

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "host/java_host.h"
+#include "hotspot/perf_counters.h"
 #include "periodic/catalogue.h"
 #include "periodic/os/activity.h"
 #include "periodic/os/cgroup.h"
@@ -9,7 +10,6 @@
 #include "periodic/vm/flags.h"
 #include "periodic/vm/loader_index.h"
 #include "periodic/vm/management.h"
-#include "periodic/vm/perf_counters.h"
 
 namespace jfrnative::periodic {
 
@@ -48,7 +48,7 @@ class Sources {
   const Management* management(jdk::Java java);
   // These need `vm`.
   const Flags& flags();
-  const PerfCounters& perf_counters();
+  const hotspot::PerfCounters& perf_counters();
 
   host::JavaHost& host;
   const Redactor& redactor;
@@ -66,7 +66,7 @@ class Sources {
   Kept<Cgroups> cgroups_;
   Kept<std::unique_ptr<const Management>> management_;
   Kept<Flags> flags_;
-  Kept<PerfCounters> perf_counters_;
+  Kept<hotspot::PerfCounters> perf_counters_;
 };
 
 }  // namespace jfrnative::periodic

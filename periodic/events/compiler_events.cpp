@@ -12,7 +12,7 @@ void take_compiler_configuration(Request& request) {
 }
 
 void take_compiler_statistics(Request& request) {
-  const PerfCounters& counters = request.sources.perf_counters();
+  const hotspot::PerfCounters& counters = request.sources.perf_counters();
   const std::optional<int64_t> ticks = counters.read("java.ci.totalTime");
   const int64_t ticks_per_milli = counters.read("sun.os.hrt.frequency").value_or(0) / 1000;
   request.emit({{"compileCount", counters.read("sun.ci.totalCompiles")},

@@ -1,3 +1,4 @@
+#include "hotspot/collectors.h"
 #include "periodic/events/events.h"
 #include "periodic/request.h"
 #include "periodic/vm/java_objects.h"
@@ -16,25 +17,6 @@ void emit_memory_usage(Request& request, Value name, jobject usage) {
   const auto size = [&](const char* getter) { return request.java.call<jlong>(usage, getter, "()J"); };
   request.emit(
       {{"name", name}, {"used", size("getUsed")}, {"committed", size("getCommitted")}, {"max", size("getMax")}});
-}
-
-struct Collectors {
-  const char* young;
-  const char* old;
-};
-
-Collectors name_collectors(const Flags& flags) {
-  if (flags.is_on("UseSerialGC")) return {"DefNew", "SerialOld"};
-  if (flags.is_on("UseParallelGC")) return {"ParallelScavenge", "ParallelOld"};
-  if (flags.is_on("UseG1GC")) return {"G1New", "G1Old"};
-  if (flags.is_on("UseConcMarkSweepGC")) return {"ParNew", "ConcurrentMarkSweep"};
-  if (flags.is_on("UseShenandoahGC")) return {"N/A", "Shenandoah"};
-  if (!flags.is_on("UseZGC")) return {"N/A", "N/A"};
-  // Generations came as a choice, which was later taken away.
-  const bool has_generations = flags.find("ZGenerational") != nullptr
-                                   ? flags.is_on("ZGenerational")
-                                   : flags.find("ZCollectionIntervalMinor") != nullptr;
-  return has_generations ? Collectors{"ZGC Minor", "ZGC Major"} : Collectors{"N/A", "Z"};
 }
 
 void emit_native_memory(Request& request, bool total) {
@@ -64,7 +46,7 @@ void take_heap_pool_usage(Request& request) {
 
 void take_gc_configuration(Request& request) {
   const Flags& flags = request.sources.flags();
-  const Collectors collectors = name_collectors(flags);
+  const hotspot::Collectors collectors = hotspot::name_collectors(*request.sources.vm);
   request.emit({{"youngCollector", collectors.young},
                 {"oldCollector", collectors.old},
                 {"parallelGCThreads", flags.value("ParallelGCThreads")},

@@ -10,6 +10,8 @@ public enum Trait {
   STREAMING,
   /** Has virtual threads. */
   VIRTUAL_THREADS,
+  /** Tells the recorder of monitors, threads and classes. */
+  VM_CALLBACKS,
   /** Takes the recorder's options wherever java takes options. */
   JAVA_OPTIONS,
   /** Records with jfrnative, unlike the reference VMs. */

@@ -21,6 +21,7 @@ public record Vm(String name, int version, String engine, Route route, List<Stri
       case NO_RECORDER -> !engine.equals("server");
       case STREAMING -> version >= 14;
       case VIRTUAL_THREADS -> version >= 21;
+      case VM_CALLBACKS -> recorderOptions.stream().noneMatch(option -> option.contains("host=jni"));
       default -> route.traits.contains(trait);
     };
   }

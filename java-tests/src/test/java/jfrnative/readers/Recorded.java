@@ -58,6 +58,17 @@ public record Recorded(Path file, List<Chunk> chunks, List<RecordedEvent> events
     return found.get(0);
   }
 
+  /** Those with this value in a field, which may be nested, as in "thread.javaName". */
+  public List<RecordedEvent> where(String type, String field, Object value) {
+    return events(type).stream().filter(event -> value.equals(event.getValue(field))).toList();
+  }
+
+  public RecordedEvent only(String type, String field, Object value) {
+    List<RecordedEvent> found = where(type, field, value);
+    assertThat(found).as("%s with %s = %s in %s", type, field, value, file).hasSize(1);
+    return found.get(0);
+  }
+
   public List<Object> values(String type, String field) {
     return events(type).stream().map(event -> event.<Object>getValue(field)).toList();
   }
