@@ -22,6 +22,7 @@ add_subdirectory(periodic)
 add_subdirectory(tooling)
 add_subdirectory(jni)
 add_subdirectory(capi)
+add_subdirectory(agent)
 add_subdirectory(cli)
 
 if(JFRNATIVE_TESTS)

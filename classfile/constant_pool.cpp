@@ -118,6 +118,27 @@ uint16_t ConstantPool::add_field(std::string_view owner, std::string_view name, 
   return add_member(kFieldRef, owner, name, descriptor);
 }
 
+std::vector<std::string_view> ConstantPool::class_names() const {
+  std::vector<std::string_view> names;
+  for (const ByteView constant : constants_) {
+    if (!constant.empty() && constant[0] == kClass) names.push_back(utf8(Reader(constant.subspan(1)).u2()));
+  }
+  return names;
+}
+
+void ConstantPool::move_method(std::string_view owner, std::string_view name, std::string_view descriptor,
+                               std::string_view new_owner, std::string_view new_name) {
+  for (size_t index = 1, count = constants_.size(); index < count; ++index) {
+    if (constants_[index].empty() || constants_[index][0] != kMethodRef) continue;
+    Reader method(constants_[index].subspan(1));
+    const std::string_view its_owner = class_name(method.u2());
+    Reader signature = contents(method.u2(), kNameAndType);
+    if (its_owner != owner || utf8(signature.u2()) != name || utf8(signature.u2()) != descriptor) continue;
+    const ByteView replacement = constants_[add_method(new_owner, new_name, descriptor)];
+    constants_[index] = replacement;
+  }
+}
+
 uint16_t ConstantPool::add_member(uint8_t tag, std::string_view owner, std::string_view name,
                                   std::string_view descriptor) {
   const uint16_t name_and_type = add(Writer().u1(kNameAndType).u2(add_utf8(name)).u2(add_utf8(descriptor)).finish());

@@ -30,6 +30,11 @@ class ConstantPool {
   uint16_t add_method(std::string_view owner, std::string_view name, std::string_view descriptor);
   uint16_t add_field(std::string_view owner, std::string_view name, std::string_view descriptor);
 
+  std::vector<std::string_view> class_names() const;
+  // Makes calls of a method go to another of the same descriptor. Does nothing if there are none.
+  void move_method(std::string_view owner, std::string_view name, std::string_view descriptor,
+                   std::string_view new_owner, std::string_view new_name);
+
  private:
   uint16_t add_member(uint8_t tag, std::string_view owner, std::string_view name, std::string_view descriptor);
   Reader contents(uint16_t index, uint8_t tag) const;

@@ -95,4 +95,15 @@ Bytes remove_final_from_methods(ByteView class_file) {
   return base.write();
 }
 
+Bytes report_event_method_calls(ByteView class_file, std::string_view listener) {
+  ClassFile base(class_file);
+  const uint16_t on_use = base.pool.add_method(listener, "onUse", "(Ljava/lang/Object;)V");
+  for (const auto& [name, descriptor] : kEventMethods) {
+    if (MemberInfo* method = base.find_method(name, descriptor)) {
+      prepend_code(base.pool, *method, {Writer().u1(kAload0).u1(kInvokeStatic).u2(on_use).finish(), 1});
+    }
+  }
+  return base.write();
+}
+
 }  // namespace jfrnative::classfile

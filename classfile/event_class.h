@@ -36,5 +36,7 @@ Bytes add_event_members(ByteView class_file, const EventMembers& members);
 
 // Lets subclasses of jdk.jfr.Event override its methods.
 Bytes remove_final_from_methods(ByteView class_file);
+// Makes its methods begin with a call of `listener`.onUse(Object), since subclasses that were rewritten override them.
+Bytes report_event_method_calls(ByteView class_file, std::string_view listener);
 
 }  // namespace jfrnative::classfile

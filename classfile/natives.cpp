@@ -60,12 +60,13 @@ void wrap_native(ClassFile& owner, std::string_view prefix, const NativeWrapper&
     throw Error("the class has no native method {}{}", wrapper.name, wrapper.descriptor);
   }
   const std::string renamed = std::string(prefix) + wrapper.name;
+  const uint16_t visibility = wrapper.target_class.empty() ? kPublic : kPrivate;
   const auto static_flag = static_cast<uint16_t>(method->access & kStatic);
   method->access ^= kNative;
   std::erase_if(method->attributes,
                 [&](const Attribute& attribute) { return owner.pool.utf8(attribute.name).ends_with("Annotations"); });
   add_code(owner.pool, *method, forwarding_code(owner, wrapper, renamed, static_flag != 0));
-  owner.add_method(kPrivate | kNative | static_flag, renamed, wrapper.descriptor);
+  owner.add_method(visibility | kNative | static_flag, renamed, wrapper.descriptor);
 }
 
 }  // namespace
@@ -84,6 +85,19 @@ Bytes wrap_natives(ByteView class_file, std::string_view prefix, std::span<const
   ClassFile owner(class_file);
   for (const NativeWrapper& wrapper : wrappers) wrap_native(owner, prefix, wrapper);
   return owner.write();
+}
+
+Bytes bypass_wrappers(ByteView class_file, std::string_view owner, std::string_view prefix,
+                      std::span<const NativeWrapper> wrappers) {
+  ClassFile caller(class_file);
+  for (const auto& [name, descriptor, target_class, target_descriptor] : wrappers) {
+    if (target_class.empty()) {
+      caller.pool.move_method(owner, name, descriptor, owner, std::string(prefix) + name);
+    } else if (target_descriptor == descriptor) {
+      caller.pool.move_method(owner, name, descriptor, target_class, name);
+    }
+  }
+  return caller.write();
 }
 
 }  // namespace jfrnative::classfile

@@ -30,8 +30,12 @@ struct NativeWrapper {
   std::string target_descriptor;
 };
 
-// VMs match intrinsics and stubs by name. This renames each given native to PREFIX + name, private and without
-// annotations, and puts a plain Java method, also without annotations, in its place.
+// VMs match intrinsics and stubs by name. This renames each given native to PREFIX + name, without annotations, and
+// puts a plain Java method, also without annotations, in its place. The native is private if nothing calls it.
 Bytes wrap_natives(ByteView class_file, std::string_view prefix, std::span<const NativeWrapper> wrappers);
+// A stub may take the place of such a wrapper too. This makes a caller of `owner`'s methods go past the wrappers,
+// wherever the descriptors allow it.
+Bytes bypass_wrappers(ByteView class_file, std::string_view owner, std::string_view prefix,
+                      std::span<const NativeWrapper> wrappers);
 
 }  // namespace jfrnative::classfile

@@ -22,3 +22,13 @@ endfunction()
 function(jfrnative_link_standalone target)
   target_link_options(${target} PRIVATE -static-libstdc++ -static-libgcc LINKER:--gc-sections LINKER:--as-needed)
 endfunction()
+
+# jfrnative_jar(NAME [add_jar's arguments...]) builds lib/NAME.jar for the oldest JDK.
+include(UseJava)
+function(jfrnative_jar name)
+  set(CMAKE_JAVA_COMPILE_FLAGS -Xlint:all --release 11)
+  if(JFRNATIVE_WERROR)
+    list(APPEND CMAKE_JAVA_COMPILE_FLAGS -Werror)
+  endif()
+  add_jar(${name} ${ARGN} OUTPUT_DIR ${PROJECT_BINARY_DIR}/lib)
+endfunction()

@@ -20,6 +20,13 @@ void EventClasses::define(Java java, std::string_view name, std::shared_ptr<cons
   forget_unloaded_definitions(java);
 }
 
+void EventClasses::forget_boot_definition(std::string_view name) {
+  const std::lock_guard lock(mutex_);
+  if (const auto found = definitions_.find(name); found != definitions_.end()) {
+    std::erase_if(found.value(), [](const auto& definition) { return definition->loader.get() == nullptr; });
+  }
+}
+
 void EventClasses::forget_unloaded_definitions(Java java) {
   std::unique_lock lock(mutex_);
   const HashMap<std::string, Definitions> all = definitions_;

@@ -36,6 +36,8 @@ class EventClasses {
 
   jlong new_type_id() { return next_type_id_++; }
   void define(Java java, std::string_view name, std::shared_ptr<const Definition> definition);
+  // For a class that the boot loader turned out to have already.
+  void forget_boot_definition(std::string_view name);
   bool has_name(std::string_view name) const;
   std::shared_ptr<const Definition> definition(Java java, std::string_view name, jobject loader) const;
   std::shared_ptr<const Definition> definition(Java java, jclass type) const;

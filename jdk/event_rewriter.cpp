@@ -4,13 +4,13 @@
 #include <array>
 
 #include "classfile/event_class.h"
+#include "jdk/jfr_module.h"
 #include "support/error.h"
 
 namespace jfrnative::jdk {
 namespace {
 
 constexpr std::string_view kRootEventClass = "jdk/internal/event/Event";
-constexpr std::string_view kPublicEventClass = "jdk/jfr/Event";
 
 bool is_in_jdk_package(std::string_view name) {
   constexpr std::array<std::string_view, 5> kPrefixes{"java/", "jdk/", "sun/", "com/sun/", "javax/"};
@@ -44,6 +44,12 @@ jclass load_superclass(Java java, const classfile::ClassNames& names, jobject lo
   return java.load_class(names.super_name, loader);
 }
 
+Bytes open_event_class(ByteView class_file) {
+  return classfile::report_event_method_calls(classfile::remove_final_from_methods(class_file), kMissedEventsClass);
+}
+
+}  // namespace
+
 std::optional<classfile::ClassNames> names_if_sound(ByteView class_file) {
   try {
     return classfile::read_names(class_file);
@@ -51,8 +57,6 @@ std::optional<classfile::ClassNames> names_if_sound(ByteView class_file) {
     return std::nullopt;  // the VM will say what is wrong with it
   }
 }
-
-}  // namespace
 
 Bytes EventRewriter::add_members(Java java, const EventClasses::Definition& definition, ByteView class_file) {
   const StateField& field = classes_.state_field(java);
@@ -80,8 +84,8 @@ std::optional<Bytes> EventRewriter::on_load(Java java, jobject loader, ByteView 
   definition->is_excluded = traits.declares_event_method && !traits.is_abstract;
 
   std::optional<Bytes> result;
-  if (names->name == kPublicEventClass && loader == nullptr) {
-    result = classfile::remove_final_from_methods(class_file);
+  if (names->name == kEventClass && loader == nullptr) {
+    result = open_event_class(class_file);
   } else if (!traits.is_abstract && !definition->is_excluded) {
     if (!traits.has_event_members) result = add_members(java, *definition, class_file);
     definition->has_members = true;
@@ -101,7 +105,7 @@ std::optional<Bytes> EventRewriter::on_redefine(Java java, jobject loader, ByteV
   const std::optional<classfile::ClassNames> names = names_if_sound(class_file);
   const auto definition = names ? classes_.definition(java, names->name, loader) : nullptr;
   if (!definition) return std::nullopt;
-  if (names->name == kPublicEventClass) return classfile::remove_final_from_methods(class_file);
+  if (names->name == kEventClass) return open_event_class(class_file);
   if (!definition->has_members || classfile::read_event_traits(class_file).has_event_members) return std::nullopt;
   return add_members(java, *definition, class_file);
 }

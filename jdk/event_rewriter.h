@@ -3,10 +3,16 @@
 #include <atomic>
 #include <optional>
 
+#include "classfile/event_class.h"
 #include "jdk/event_classes.h"
 #include "jdk/upcalls.h"
 
 namespace jfrnative::jdk {
+
+// The glue class that jdk.jfr.Event calls once it is rewritten. Whoever shows us that class defines this one.
+inline constexpr const char* kMissedEventsClass = "jdk/jfr/internal/MissedEvents";
+
+std::optional<classfile::ClassNames> names_if_sound(ByteView class_file);
 
 // Does to event classes, as they load, what a VM with a recorder of its own does.
 class EventRewriter {

@@ -131,10 +131,8 @@ Bytes Java::bytes(jobject byte_array) const {
 std::optional<std::string> Java::property(std::string_view key) const {
   const LocalFrame frame(*this);
   // The field, since System.getProperty asks a security manager.
-  jclass system = find_class("java/lang/System");
-  jfieldID field = checked(env_->GetStaticFieldID(system, "props", "Ljava/util/Properties;"));
-  return optional_text(call(env_->GetStaticObjectField(system, field), "getProperty",
-                            "(Ljava/lang/String;)Ljava/lang/String;", new_string(key)));
+  jobject properties = static_field(find_class("java/lang/System"), "props", "Ljava/util/Properties;");
+  return optional_text(call(properties, "getProperty", "(Ljava/lang/String;)Ljava/lang/String;", new_string(key)));
 }
 
 std::string Java::class_name(jclass type) const {

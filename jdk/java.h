@@ -100,6 +100,9 @@ class Java {
     jclass type = find_class(class_name);
     return checked(env_->NewObject(type, method(type, "<init>", descriptor), args...));
   }
+  jobject static_field(jclass type, const char* name, const char* descriptor) const {
+    return env_->GetStaticObjectField(type, checked(env_->GetStaticFieldID(type, name, descriptor)));
+  }
   jobject object_field(jobject target, const char* name, const char* descriptor) const;
 
   jstring new_string(std::string_view utf8) const;

@@ -8,6 +8,7 @@
 namespace jfrnative::jdk {
 
 inline constexpr const char* kJvmClass = "jdk/jfr/internal/JVM";
+inline constexpr const char* kEventClass = "jdk/jfr/Event";
 
 inline bool is_event_writer(std::string_view class_name) {
   return class_name == "jdk/jfr/internal/EventWriter" || class_name == "jdk/jfr/internal/event/EventWriter";

@@ -7,8 +7,6 @@
 namespace jfrnative::jni {
 namespace {
 
-constexpr int kStartUpFailure = 1;
-
 // Given to a VM with a recorder of its own, these make it load jdk.jfr before it tells agents that it has started.
 bool vm_loads_jfr_early(const Runtime& runtime) {
   return runtime.has_builtin_recorder &&
@@ -23,21 +21,14 @@ void JNICALL on_vm_init(jvmtiEnv* jvmti, JNIEnv* env, jthread /*thread*/) {
   const jdk::Java java(env);
   Runtime& runtime = *Runtime::instance();
   try {
-    enable_class_hook(jvmti);
-    enable_thread_hooks(runtime, jvmti);
-    if (missed_jvm_class(runtime, jvmti, java)) {
+    if (!enable_hooks(runtime, jvmti, java)) {
       throw Error(
           "jdk.jfr was loaded before jfrnative could take it over; put jfrnative before other agents, and "
           "use no AOT cache that was trained with jdk.jfr");
     }
     runtime.start(java);
   } catch (const std::exception& failure) {
-    print_problem("Failure when starting JFR: " + java.describe(failure));
-    // Through Java, so that jdk.jfr removes the repository if it has made one.
-    in_native(env, [](Runtime&, jdk::Java exiting) {
-      exiting.call_static<void>("java/lang/System", "exit", "(I)V", kStartUpFailure);
-    });
-    _exit(kStartUpFailure);
+    fail_start_up(java, failure);
   }
 }
 
@@ -69,6 +60,6 @@ extern "C" JNIEXPORT jint JNICALL Agent_OnLoad(JavaVM* vm, char* options, void* 
   } catch (const std::exception& failure) {
     // Returning an error would end the VM too, after more lines that name no cause.
     jfrnative::warn("Failure when starting JFR: {}", failure.what());
-    _exit(jfrnative::jni::kStartUpFailure);
+    _exit(EXIT_FAILURE);
   }
 }

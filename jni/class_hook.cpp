@@ -29,6 +29,15 @@ bool declares(std::span<const classfile::Member> methods, std::string_view name)
   return std::ranges::find(methods, name, &classfile::Member::name) != methods.end();
 }
 
+// Espresso has stubs for these, which win over any binding and over a wrapper of the same name.
+constexpr std::array<std::string_view, 9> kStubbedNatives{
+    "subscribeLogLevel",   "setFileNotification", "setGlobalBufferCount", "setGlobalBufferSize", "setMemorySize",
+    "setThreadBufferSize", "setStackDepth",       "setDumpPath",          "isContainerized"};
+
+void report_missed_event(JNIEnv* env, jclass /*glue*/, jclass type) {
+  in_native(env, [&](Runtime& runtime, jdk::Java java) { runtime.class_hook.missed().report(java.class_name(type)); });
+}
+
 jstring mask_secret(JNIEnv* env, jclass /*glue*/, jobject writer, jboolean is_command, jstring text) {
   return in_native(env, [&](Runtime& runtime, jdk::Java java) {
     return periodic::mask_java_string(java, runtime.redactor, writer, is_command, text);
@@ -52,14 +61,24 @@ void ClassHook::set_eager(bool eager) {
   rewriter_.set_eager(eager);
 }
 
-bool ClassHook::is_wrapped(const classfile::Member& method) const {
-  return std::ranges::any_of(wrappers_, [&](const classfile::NativeWrapper& wrapper) {
+const classfile::NativeWrapper* ClassHook::wrapper_of(const classfile::Member& method) const {
+  const auto found = std::ranges::find_if(wrappers_, [&](const classfile::NativeWrapper& wrapper) {
     return wrapper.name == method.name && wrapper.descriptor == method.descriptor;
   });
+  return found == wrappers_.end() ? nullptr : &*found;
 }
 
 Bytes ClassHook::rewrite_jvm_class(jdk::Java java, bool is_first, ByteView class_file) {
-  if (!is_first) return classfile::wrap_natives(class_file, kNativePrefix, wrappers_);
+  if (is_first) choose_wrappers(java, class_file);
+  Bytes wrapped = classfile::wrap_natives(class_file, kNativePrefix, wrappers_);
+  return runtime_.vm_structs ? wrapped : bypass_stubs(wrapped);
+}
+
+Bytes ClassHook::bypass_stubs(ByteView class_file) const {
+  return classfile::bypass_wrappers(class_file, jdk::kJvmClass, kNativePrefix, wrappers_);
+}
+
+void ClassHook::choose_wrappers(jdk::Java java, ByteView class_file) {
   const jdk::LocalFrame frame(java);
   jvm_methods_ = classfile::read_methods(class_file);
   wrappers_ = {{"registerNatives", "()V", kBinderClass, "()V"}};
@@ -73,8 +92,12 @@ Bytes ClassHook::rewrite_jvm_class(jdk::Java java, bool is_first, ByteView class
         }
       }
     }
+  } else if (!runtime_.vm_structs) {
+    for (const classfile::Member& method : jvm_methods_) {
+      if (method.is_native() && std::ranges::count(kStubbedNatives, method.name) > 0)
+        wrappers_.push_back({method.name, method.descriptor});
+    }
   }
-  return classfile::wrap_natives(class_file, kNativePrefix, wrappers_);
 }
 
 std::optional<Bytes> ClassHook::redefine(jdk::Java java, jobject loader, jclass type, ByteView class_file) {
@@ -109,10 +132,20 @@ std::optional<Bytes> ClassHook::transform(jdk::Java java, jobject loader, std::s
     if (loader == nullptr && jdk::is_string_pool(name)) return jdk::rewrite_string_path(java, class_file);
     if (loader == nullptr && name == kPerfClass && !runtime_.vm_structs && redefined == nullptr)
       return rewrite_perf_class(class_file);
+    if (loader == nullptr && !runtime_.vm_structs && std::ranges::count(kCallersOfStubs, name) > 0) {
+      java.load_class(jdk::kJvmClass);  // for its wrappers
+      return bypass_stubs(class_file);
+    }
     if (redefined != nullptr) return redefine(java, loader, redefined, class_file);
-    if (!runtime_.has_builtin_recorder) return rewriter_.on_load(java, loader, class_file);
+    if (runtime_.has_builtin_recorder) return std::nullopt;
+    if (loader == nullptr && name == jdk::kEventClass) {
+      const std::array natives{jdk::native_method("report", "(Ljava/lang/Class;)V", report_missed_event)};
+      jdk::define_glue(java, jdk::kMissedEventsClass, natives);
+    }
+    return rewriter_.on_load(java, loader, class_file);
   } catch (const std::exception& failure) {
-    warn("the class {} loads unchanged and records no events: {}", name, java.describe(failure));
+    const std::optional<classfile::ClassNames> names = jdk::names_if_sound(class_file);
+    missed_.report_failure(names ? names->name : name, java.describe(failure));
   }
   return std::nullopt;
 }

@@ -46,6 +46,18 @@ void enable(jvmtiEnv* jvmti, jvmtiEvent event) {
   check_jvmti(jvmti, jvmti->SetEventNotificationMode(JVMTI_ENABLE, event, nullptr), "enable a JVMTI event");
 }
 
+bool is_loaded(jvmtiEnv* jvmti, jdk::Java java, std::string_view name) {
+  const jdk::LocalFrame frame(java);
+  jint count = 0;
+  host::JvmtiMemory<jclass> classes(jvmti);
+  check_jvmti(jvmti, jvmti->GetClassLoaderClasses(nullptr, &count, classes.out()), "list the loaded classes");
+  const std::string wanted = fmt::format("L{};", name);
+  return std::any_of(classes.get(), classes.get() + count, [&](jclass type) {
+    host::JvmtiMemory<char> signature(jvmti);
+    return jvmti->GetClassSignature(type, signature.out(), nullptr) == JVMTI_ERROR_NONE && wanted == signature.get();
+  });
+}
+
 }  // namespace
 
 void attach_through_jvmti(Runtime& runtime, jvmtiEnv* jvmti, jvmtiEventCallbacks callbacks) {
@@ -70,24 +82,16 @@ void enable_class_hook(jvmtiEnv* jvmti) {
   enable(jvmti, JVMTI_EVENT_CLASS_FILE_LOAD_HOOK);
 }
 
-void enable_thread_hooks(Runtime& runtime, jvmtiEnv* jvmti) {
-  if (!runtime.may_use_jvmti) return;
+bool enable_hooks(Runtime& runtime, jvmtiEnv* jvmti, jdk::Java java) {
+  if (runtime.class_hook.jvm_methods().empty() && is_loaded(jvmti, java, jdk::kJvmClass)) return false;
+  if (!runtime.has_builtin_recorder && is_loaded(jvmti, java, jdk::kEventClass))
+    runtime.class_hook.missed().report_all();
+  enable_class_hook(jvmti);
+  if (!runtime.may_use_jvmti) return true;
   enable(jvmti, JVMTI_EVENT_THREAD_START);
   enable(jvmti, JVMTI_EVENT_THREAD_END);
   runtime.host->expect_thread_ends();
-}
-
-bool missed_jvm_class(const Runtime& runtime, jvmtiEnv* jvmti, jdk::Java java) {
-  if (!runtime.class_hook.jvm_methods().empty()) return false;
-  const jdk::LocalFrame frame(java);
-  jint count = 0;
-  host::JvmtiMemory<jclass> classes(jvmti);
-  check_jvmti(jvmti, jvmti->GetClassLoaderClasses(nullptr, &count, classes.out()), "list the loaded classes");
-  const std::string wanted = fmt::format("L{};", jdk::kJvmClass);
-  return std::any_of(classes.get(), classes.get() + count, [&](jclass type) {
-    host::JvmtiMemory<char> signature(jvmti);
-    return jvmti->GetClassSignature(type, signature.out(), nullptr) == JVMTI_ERROR_NONE && wanted == signature.get();
-  });
+  return true;
 }
 
 }  // namespace jfrnative::jni

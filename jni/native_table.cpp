@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <forward_list>
 #include <vector>
 
 #include "jdk/jfr_module.h"
@@ -146,14 +147,18 @@ void bind_natives(Runtime& runtime, jdk::Java java) {
     java.call_static<void>(jvm, java.static_method(jvm, builtin.c_str(), "()V"));
   }
   std::vector<JNINativeMethod> bindings;
+  std::forward_list<std::string> renamed;
   std::string unknown;
   for (const classfile::Member& method : runtime.class_hook.jvm_methods()) {
-    if (!method.is_native() || runtime.class_hook.is_wrapped(method)) continue;
+    const classfile::NativeWrapper* wrapper = runtime.class_hook.wrapper_of(method);
+    if (!method.is_native() || (wrapper != nullptr && !wrapper->target_class.empty())) continue;
     const Native* native = find_in_table(method.name, method.descriptor);
     if (native == nullptr) unknown += (unknown.empty() ? "" : ", ") + method.name + method.descriptor;
     if (native != nullptr && stays_builtin(runtime, native->owner)) continue;
     void* function = native != nullptr ? native->function : reinterpret_cast<void*>(refuse_unknown_native);
-    bindings.push_back(jdk::native_method(method.name.c_str(), method.descriptor.c_str(), function));
+    const std::string& name =
+        wrapper == nullptr ? method.name : renamed.emplace_front(ClassHook::kNativePrefix + method.name);
+    bindings.push_back(jdk::native_method(name.c_str(), method.descriptor.c_str(), function));
   }
   if (!unknown.empty()) warn("this JDK is newer than jfrnative, and what needs these natives will fail: {}", unknown);
   java.checked(java->RegisterNatives(jvm, bindings.data(), static_cast<jint>(bindings.size())));

@@ -57,10 +57,7 @@ jboolean jfr_set_configuration(JNIEnv* env, jclass /*jvm*/, jclass type, jobject
       runtime.recorder.store_type(java.call<jlong>(event_type, "getId", "()J"),
                                   jfrnative::jdk::describe_type(java, event_type));
     }
-    if (!runtime.event_classes.set_state(java, type, state)) {
-      jfrnative::warn("the event class {} was not rewritten as it loaded, so it records no events",
-                      java.class_name(type));
-    }
+    if (!runtime.event_classes.set_state(java, type, state)) runtime.class_hook.missed().report(java.class_name(type));
     return true;
   });
 }

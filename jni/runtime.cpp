@@ -1,5 +1,7 @@
 #include "jni/runtime.h"
 
+#include <unistd.h>
+
 #include <algorithm>
 
 #include "host/hotspot_host.h"
@@ -49,15 +51,23 @@ void Runtime::add_options(std::span<const std::string> words) {
     log.configure(std::nullopt, option);
 }
 
-void Runtime::start(jdk::Java java) {
+void Runtime::prepare_module(jdk::Java java) {
   if (!jdk::jfr_module_exists(java)) {
     throw Error("this VM has no jdk.jfr module; use a full JDK, or add jdk.jfr to jlink's or --limit-modules' list");
   }
   // Where we rewrite event classes we look into jdk.jfr, and java.base has some that load at any time.
   if (!has_builtin_recorder) jdk::load_jfr_module(java);
   class_hook.set_eager(!retransform || !options.recorder.retransform.value_or(true));
-  start_tools(*this, java);
+}
 
+void Runtime::start(jdk::Java java) {
+  prepare_module(java);
+  start_tools(*this, java);
+  has_started_ = true;
+  follow(java, options);
+}
+
+void Runtime::follow(jdk::Java java, const options::Options& given) {
   const auto run = [&](std::string_view flag, auto command) {
     try {
       const std::string output = command();
@@ -67,10 +77,10 @@ void Runtime::start(jdk::Java java) {
     }
   };
   constexpr auto kStartUp = jdk::CommandSource::kStartUp;
-  if (options.has_recorder_options) {
-    run("-XX:FlightRecorderOptions", [&] { return jdk::configure(java, options.recorder, kStartUp); });
+  if (given.has_recorder_options) {
+    run("-XX:FlightRecorderOptions", [&] { return jdk::configure(java, given.recorder, kStartUp); });
   }
-  for (const std::string& arguments : options.recordings) {
+  for (const std::string& arguments : given.recordings) {
     log.logger().log("jfr+system", options::LogLevel::kTrace, "Starting a recording");
     run("-XX:StartFlightRecording", [&] { return jdk::run_command(java, "Start", arguments, kStartUp); });
   }
@@ -102,6 +112,17 @@ void Runtime::need_metadata(jdk::Java java) const {
 
 void refuse_early_native(JNIEnv* env) noexcept {
   env->ThrowNew(env->FindClass("java/lang/IllegalStateException"), "the VM has not called jfrnative_create");
+}
+
+void fail_start_up(jdk::Java java, const std::exception& failure) noexcept {
+  print_problem("Failure when starting JFR: " + java.describe(failure));
+  try {
+    // Through Java, so that jdk.jfr removes the repository if it has made one.
+    java.call_static<void>("java/lang/System", "exit", "(I)V", jint{EXIT_FAILURE});
+  } catch (const jdk::JavaException&) {
+    java->ExceptionClear();
+  }
+  _exit(EXIT_FAILURE);
 }
 
 void report_native_failure(const std::exception& failure) noexcept {

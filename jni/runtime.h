@@ -38,6 +38,11 @@ class Runtime {
   void add_options(std::span<const std::string> words);
   // Once Java runs: applies the options and starts the recordings that they name. Throws an Error with the cause.
   void start(jdk::Java java);
+  bool has_started() const { return has_started_; }
+  // The first step of start(), for a way in that has classes to rewrite before then. `retransform` must be settled.
+  void prepare_module(jdk::Java java);
+  // The last step, and what a load of the library does after start().
+  void follow(jdk::Java java, const options::Options& given);
   // When jdk.jfr makes its recorder.
   void on_create(jdk::Java java);
 
@@ -80,11 +85,14 @@ class Runtime {
   static inline Runtime* instance_ = nullptr;
 
   std::vector<std::string> option_words_;
+  std::atomic<bool> has_started_ = false;
   std::atomic<periodic::PeriodicEvents*> periodic_ = nullptr;
 };
 
 // For a VM that has bound a native itself, and calls it before there is a Runtime.
 void refuse_early_native(JNIEnv* env) noexcept;
+// Prints the cause, and ends a VM whose program has not begun.
+[[noreturn]] void fail_start_up(jdk::Java java, const std::exception& failure) noexcept;
 
 // Runs the body of a native. A Java exception goes on to the caller. Any other failure is ours, not the program's: it
 // gets a warning, and the native returns zero.

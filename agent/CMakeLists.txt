@@ -1,0 +1,1 @@
+jfrnative_jar(jfrnative-agent SOURCES Agent.java MANIFEST MANIFEST.MF)

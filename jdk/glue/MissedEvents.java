@@ -1,0 +1,20 @@
+package jdk.jfr.internal;
+
+/** The methods of jdk.jfr.Event are rewritten to call this. They run only for a subclass that was not rewritten. */
+public final class MissedEvents extends ClassValue<Boolean> {
+    private static final MissedEvents REPORTED = new MissedEvents();
+
+    private MissedEvents() {}
+
+    public static void onUse(Object event) {
+        REPORTED.get(event.getClass());
+    }
+
+    @Override
+    protected Boolean computeValue(Class<?> type) {
+        report(type);
+        return true;
+    }
+
+    private static native void report(Class<?> type);
+}

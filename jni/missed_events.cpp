@@ -1,0 +1,38 @@
+#include "jni/missed_events.h"
+
+#include <algorithm>
+
+#include "support/log.h"
+
+namespace jfrnative::jni {
+
+void MissedEvents::report(std::string_view class_name) {
+  std::string name(class_name);
+  std::ranges::replace(name, '/', '.');
+  const std::lock_guard lock(mutex_);
+  if (reported_all_ || !reported_.emplace(class_name).second) return;
+  warn("the event class {} was not rewritten as it loaded, so it records no events; {}", name,
+       has_hook_ ? "load jfrnative before it, as -javaagent:jfrnative-agent.jar does, and do not make it a hidden class"
+                 : "this VM has no JVMTI, so start it with -javaagent:jfrnative-agent.jar, or use jfrnative prepare");
+}
+
+void MissedEvents::report_failure(std::string_view class_name, std::string_view cause) {
+  const std::lock_guard lock(mutex_);
+  if (reported_.emplace(class_name).second)
+    warn("the class {} loads unchanged and records no events: {}", class_name, cause);
+}
+
+void MissedEvents::report_all() {
+  const std::lock_guard lock(mutex_);
+  reported_all_ = true;
+  warn(
+      "jdk.jfr.Event was loaded before the library, so no subclass of it records events; load the library first, from "
+      "a class that names no event class, or start the VM with -javaagent:jfrnative-agent.jar before other agents");
+}
+
+void MissedEvents::expect_no_hook() {
+  const std::lock_guard lock(mutex_);
+  has_hook_ = false;
+}
+
+}  // namespace jfrnative::jni

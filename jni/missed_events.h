@@ -1,0 +1,29 @@
+#pragma once
+
+#include <mutex>
+#include <string>
+
+#include "support/hash_map.h"
+
+namespace jfrnative::jni {
+
+// Tells the user of event classes that loaded without being rewritten, and what to do about it. Thread-safe.
+class MissedEvents {
+ public:
+  // Once for each name.
+  void report(std::string_view class_name);
+  // The same, for a class that we saw and could not rewrite.
+  void report_failure(std::string_view class_name, std::string_view cause);
+  // For when jdk.jfr.Event itself was missed, and with it every subclass. No other warning follows.
+  void report_all();
+  // The program's classes pass through no hook at all, which changes the remedy.
+  void expect_no_hook();
+
+ private:
+  std::mutex mutex_;
+  HashSet<std::string> reported_;
+  bool reported_all_ = false;
+  bool has_hook_ = true;
+};
+
+}  // namespace jfrnative::jni
