@@ -117,6 +117,8 @@ class Java {
   std::vector<std::optional<std::string>> texts(jobject string_array) const;
   Bytes bytes(jobject byte_array) const;
   std::optional<std::string> property(std::string_view key) const;
+  // For the few things that must not be asked of that VM.
+  bool is_espresso() const { return property("java.vm.name").value_or("").starts_with("Espresso"); }
   // Class.getName(), with slashes for dots.
   std::string class_name(jclass type) const;
 

@@ -69,4 +69,30 @@ jobject start_java_thread(Java java, std::string_view name, std::function<void(J
   return thread;
 }
 
+jobject all_threads(Java java, bool has_virtual_threads) {
+  if (!java.is_espresso()) {
+    return java.call_static("java/lang/Thread", has_virtual_threads ? "getAllThreads" : "getThreads",
+                            "()[Ljava/lang/Thread;");
+  }
+  // There those natives fail beyond recovery with JDK 17. This way needs a permission, which they do not.
+  jobject group = system_thread_group(java);
+  const jint room = 2 * java.call<jint>(group, "activeCount", "()I") + 64;
+  jobject threads = java.checked(java->NewObjectArray(room, java.find_class("java/lang/Thread"), nullptr));
+  const jint count = java.call<jint>(group, "enumerate", "([Ljava/lang/Thread;)I", threads);
+  return java.call_static("java/util/Arrays", "copyOf", "([Ljava/lang/Object;I)[Ljava/lang/Object;", threads, count);
+}
+
+jobject all_stack_traces(Java java) {
+  if (!java.is_espresso()) return java.call_static("java/lang/Thread", "getAllStackTraces", "()Ljava/util/Map;");
+  jobject stacks = java.construct("java/util/LinkedHashMap", "()V");
+  auto* threads = static_cast<jobjectArray>(all_threads(java, false));
+  for (jsize index = 0; index < java->GetArrayLength(threads); index++) {
+    const LocalFrame frame(java);
+    jobject thread = java->GetObjectArrayElement(threads, index);
+    java.call(stacks, "put", "(Ljava/lang/Object;Ljava/lang/Object;)Ljava/lang/Object;", thread,
+              java.call(thread, "getStackTrace", "()[Ljava/lang/StackTraceElement;"));
+  }
+  return stacks;
+}
+
 }  // namespace jfrnative::jdk

@@ -52,7 +52,7 @@ void activate_definition_hook(jdk::Java java) {
 void retransform_through_instrumentation(Runtime& runtime, jdk::Java java, jobject instrumentation) {
   if (!java.call<bool>(instrumentation, "isRetransformClassesSupported", "()Z")) return;
   // Espresso says that it can, and breaks down at a class of the boot loader that has anonymous classes.
-  if (java.property("java.vm.name").value_or("").starts_with("Espresso")) return;
+  if (java.is_espresso()) return;
   const auto agent = std::make_shared<jdk::GlobalRef>(java, instrumentation);
   runtime.retransform = [agent](jdk::Java caller, std::span<const jclass> classes) {
     try {

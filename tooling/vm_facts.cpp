@@ -4,6 +4,7 @@
 
 #include <map>
 
+#include "jdk/java_thread.h"
 #include "options/log_decorators.h"
 
 namespace jfrnative::tooling {
@@ -60,7 +61,7 @@ std::vector<std::string> vm_arguments(jdk::Java java) {
 
 std::string thread_dump(jdk::Java java) {
   std::map<jlong, std::string> threads;
-  jobject stacks = java.call_static("java/lang/Thread", "getAllStackTraces", "()Ljava/util/Map;");
+  jobject stacks = jdk::all_stack_traces(java);
   jobject entries = java.call(java.call(stacks, "entrySet", "()Ljava/util/Set;"), "toArray", "()[Ljava/lang/Object;");
   for_each_element(java, entries, [&](jobject entry) {
     jobject thread = java.call(entry, "getKey", "()Ljava/lang/Object;");

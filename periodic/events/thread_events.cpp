@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "jdk/java_thread.h"
 #include "periodic/events/events.h"
 #include "periodic/request.h"
 #include "periodic/vm/java_objects.h"
@@ -12,8 +13,7 @@ template <typename Visit>
 void for_each_thread(Request& request, Visit visit) {
   const jdk::Java java = request.java;
   host::JavaThreads& threads = request.sources.host.threads();
-  const char* native = threads.has_virtual_threads(java) ? "getAllThreads" : "getThreads";
-  for_each_element(java, java.call_static("java/lang/Thread", native, "()[Ljava/lang/Thread;"), [&](jobject thread) {
+  for_each_element(java, jdk::all_threads(java, threads.has_virtual_threads(java)), [&](jobject thread) {
     const Key id = threads.id_of(java, thread);
     if (id != 0 && !threads.is_excluded(id)) visit(thread, id);
   });
@@ -46,7 +46,7 @@ ThreadTimes::Nanos emit_thread_load(Request& request, const ThreadTimes& before,
 std::string describe_threads(Request& request) {
   const jdk::Java java = request.java;
   std::string dump = fmt::format("Full thread dump {}:\n\n", system_property(java, "java.vm.name").value_or(""));
-  jobject stacks = java.call_static("java/lang/Thread", "getAllStackTraces", "()Ljava/util/Map;");
+  jobject stacks = jdk::all_stack_traces(java);
   for_each_entry(java, stacks, [&](jobject thread, jobject frames) {
     dump += fmt::format("\"{}\" #{}{} prio={}\n   java.lang.Thread.State: {}\n", text_from(java, thread, "getName"),
                         request.sources.host.threads().id_of(java, thread),
