@@ -19,6 +19,7 @@ int run_subcommand(std::span<char* const> arguments) {
   app.set_version_flag("--version", "jfrnative " JFRNATIVE_VERSION);
   app.require_subcommand(0, 1);
   add_run(app, verbatim);
+  add_recover(app, verbatim);
 
   try {
     app.parse(static_cast<int>(separator - arguments.begin()), arguments.data());

@@ -1,10 +1,23 @@
 // The natives that make the recorder, start and stop it, and move it from chunk to chunk.
 #include "jni/natives.h"
 #include "jni/runtime.h"
+#include "repository/folders.h"
 
 using jfrnative::jdk::Java;
 using jfrnative::jni::in_native;
 using jfrnative::jni::Runtime;
+
+namespace {
+
+void mention_abandoned_repositories(const std::string& base) {
+  static jfrnative::WarnOnce notice;
+  const std::vector<std::string> found = jfrnative::abandoned_repositories(base);
+  if (found.empty()) return;
+  notice("a process that died left a recording in {}{}; save it with jfrnative recover, or delete it", found.back(),
+         found.size() == 1 ? "" : fmt::format(" (and {} more beside it)", found.size() - 1));
+}
+
+}  // namespace
 
 jboolean jfr_create_jfr(JNIEnv* env, jclass /*jvm*/, jboolean simulate_failure) {
   return in_native(env, [&](Runtime& runtime, Java java) {
@@ -62,7 +75,11 @@ void jfr_set_output(JNIEnv* env, jclass /*jvm*/, jstring path) {
 
 void jfr_set_repository_location(JNIEnv* env, jclass /*jvm*/, jstring path) {
   in_native(env, [&](Runtime& runtime, Java java) {
-    runtime.recorder.output().set_repository(java.native_path(path).value_or(""));
+    const std::string repository = java.native_path(path).value_or("");
+    runtime.recorder.output().set_repository(repository);
+    if (repository.empty()) return;
+    mention_abandoned_repositories(repository.substr(0, repository.rfind('/') + 1));
+    jfrnative::make_private(repository);
   });
 }
 

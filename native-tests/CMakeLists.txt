@@ -1,4 +1,5 @@
 find_package(GTest REQUIRED)
+add_compile_definitions(SAMPLES="${CMAKE_CURRENT_SOURCE_DIR}/samples")
 
 # jfrnative_test(folder [USES folder...]) makes the program FOLDER-tests from native-tests/FOLDER.
 function(jfrnative_test folder)

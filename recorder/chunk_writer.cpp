@@ -6,8 +6,21 @@
 
 namespace jfrnative {
 
-ChunkWriter::ChunkWriter(Schema& schema, const Constants& constants, ChunkFile file, std::chrono::milliseconds patience)
-    : schema_(schema), constants_(constants), file_(std::move(file)), patience_(patience) {}
+namespace {
+
+std::optional<uint64_t> header_pool_of(const Schema& schema) {
+  const Type* type = schema.core().chunk_header;
+  return type == nullptr ? std::nullopt : std::optional(type->id);
+}
+
+}  // namespace
+
+ChunkWriter::ChunkWriter(Schema& schema, const Constants& constants, File file, uint64_t offset, Moment start,
+                         std::chrono::milliseconds patience)
+    : schema_(schema),
+      constants_(constants),
+      file_(std::move(file), offset, start, header_pool_of(schema)),
+      patience_(patience) {}
 
 const Type* ChunkWriter::event_type(uint64_t id) {
   if (const auto known = event_types_.find(id); known != event_types_.end()) return known->second;

@@ -16,7 +16,8 @@ class ChunkWriter {
  public:
   // `patience` is how long to wait for a string whose key is used before it is defined: on JDK 11 and 17, Java lets
   // other threads see a key before it tells us.
-  ChunkWriter(Schema& schema, const Constants& constants, ChunkFile file, std::chrono::milliseconds patience);
+  ChunkWriter(Schema& schema, const Constants& constants, File file, uint64_t offset, Moment start,
+              std::chrono::milliseconds patience);
 
   ChunkFile& file() { return file_; }
 

@@ -164,10 +164,7 @@ void Output::mark_boundary() {
 void Output::open_chunk() {
   if (path_) {
     attempt([&] {
-      const Type* header = schema_.core().chunk_header;
-      ChunkFile file(File(*path_, O_WRONLY | O_CREAT), 0, boundary_,
-                     header == nullptr ? std::nullopt : std::optional(header->id));
-      chunk_.emplace(schema_, constants_, std::move(file), kPatienceForStrings);
+      chunk_.emplace(schema_, constants_, File(*path_, O_WRONLY | O_CREAT), 0, boundary_, kPatienceForStrings);
       totals_.chunks++;
     });
   }

@@ -18,6 +18,11 @@ size_t total_size(std::span<const ByteView> pieces) {
   return size;
 }
 
+// Positive, whatever the wall clock did in between.
+int64_t nanos_between(Moment start, Moment end) {
+  return std::max<int64_t>(static_cast<int64_t>(static_cast<uint64_t>(end.epoch_nanos) - start.epoch_nanos), 1);
+}
+
 Bytes record_start(uint64_t type, int64_t ticks) {
   Bytes start;
   for (const uint64_t value : {type, static_cast<uint64_t>(ticks), uint64_t{0}}) append_varint(start, value);
@@ -84,7 +89,7 @@ void ChunkFile::append_header_copy(int64_t ticks, ChunkHeader next, Stage stage)
 
 void ChunkFile::publish(Moment now, Stage stage) {
   ChunkHeader next = header_;
-  next.duration_nanos = std::max<int64_t>(now.epoch_nanos - next.start.epoch_nanos, 1);
+  next.duration_nanos = nanos_between(next.start, now);
   next.generation = static_cast<uint8_t>(stage == Stage::kFlush ? next.generation % 254 + 1 : ChunkHeader::kFinished);
   next.is_final = stage == Stage::kFinishRepository;
   if (header_pool_) {
@@ -116,7 +121,7 @@ uint64_t ChunkFile::abandon(Moment now) noexcept {
   try {
     file_.resize(offset_ + (readable ? published_.size : 0));
     published_.generation = ChunkHeader::kFinished;
-    published_.duration_nanos = now.epoch_nanos - published_.start.epoch_nanos;
+    published_.duration_nanos = nanos_between(published_.start, now);
     if (readable) write_header(published_);
   } catch (const std::exception&) {
     // The caller has reported the failure that brought us here, and this is the same one.

@@ -7,6 +7,7 @@
 
 #include <filesystem>
 
+#include "repository/folders.h"
 #include "support/error.h"
 
 namespace jfrnative {
@@ -20,7 +21,9 @@ std::string journal_directory(const std::string& repository) {
 
 Journal::Journal(const std::string& repository) : directory_(journal_directory(repository)) {
   if (mkdir(directory_.c_str(), 0700) != 0 && errno != EEXIST) throw_errno("cannot create {}", directory_);
+  make_private(directory_);
   state_file_ = File(directory_ + "/" + journal::kStateName, O_RDWR | O_CREAT | O_NOFOLLOW);
+  // Before the file has a size, which is how others tell a journal that is being made from one that was left.
   flock(state_file_.descriptor(), LOCK_EX | LOCK_NB);
   state_file_.reserve(0, sizeof(journal::State));
   state_ = Mapping::shared(state_file_, 0, sizeof(journal::State));
@@ -33,9 +36,7 @@ Journal::~Journal() {
 }
 
 bool Journal::serves(const std::string& repository) const {
-  struct stat status {};
-  return directory_ == journal_directory(repository) && fstat(state_file_.descriptor(), &status) == 0 &&
-         status.st_nlink > 0;
+  return directory_ == journal_directory(repository) && !state_file_.is_deleted();
 }
 
 void Journal::advance(uint64_t batch, const ChunkFile* chunk) {

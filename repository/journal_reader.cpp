@@ -21,6 +21,13 @@ std::string state_path(const std::string& repository) {
   return fmt::format("{}/{}/{}", repository, journal::kDirectoryName, journal::kStateName);
 }
 
+// 0, or why not. An empty file is left alone, since its owner may be about to lock it.
+int try_lock(const std::string& repository) {
+  const File state(open(state_path(repository).c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK), state_path(repository));
+  if (!state || state.size() == 0) return ENOENT;
+  return flock(state.descriptor(), LOCK_SH | LOCK_NB) == 0 ? 0 : errno;
+}
+
 Mapping map_whole(const std::string& path) {
   const File file(path, O_RDONLY | O_NONBLOCK);
   return Mapping::read_only(file, 0, file.size());
@@ -33,8 +40,11 @@ bool JournalReader::exists(const std::string& repository) {
 }
 
 bool JournalReader::is_in_use(const std::string& repository) {
-  const File state(open(state_path(repository).c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK), "");
-  return state && flock(state.descriptor(), LOCK_SH | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+  return try_lock(repository) == EWOULDBLOCK;
+}
+
+bool JournalReader::is_abandoned(const std::string& repository) {
+  return try_lock(repository) == 0;
 }
 
 JournalReader::JournalReader(const std::string& repository, Complain complain)
@@ -49,6 +59,7 @@ JournalReader::JournalReader(const std::string& repository, Complain complain)
                 journal::kVersion);
   }
   position_ = state->positions[state->current % state->positions.size()];
+  if (chunk_name().find('/') != std::string::npos) throw Error("{} is damaged", state_path(repository));
 }
 
 std::string JournalReader::chunk_name() const {
@@ -73,9 +84,11 @@ void JournalReader::read_log(const std::function<void(uint32_t, uint64_t, ByteVi
 
 void JournalReader::read_blocks(const std::function<void(ByteView)>& visit) const {
   std::vector<std::string> paths;
-  for (const auto& entry : std::filesystem::directory_iterator(directory_)) {
+  std::error_code failure;
+  for (const auto& entry : std::filesystem::directory_iterator(directory_, failure)) {
     if (entry.path().filename().string().starts_with(journal::kBufferPrefix)) paths.push_back(entry.path());
   }
+  if (failure) complain_(fmt::format("cannot read {}: {}", directory_, failure.message()));
   std::ranges::sort(paths);
   for (const std::string& path : paths) read_segment(path, visit);
 }
@@ -86,7 +99,13 @@ void JournalReader::read_segment(const std::string& path, const std::function<vo
   if (block_size <= BlockHeader::kSize || !std::has_single_bit(block_size)) {
     return complain_(fmt::format("{} has no block size in its name, and is passed over", path));
   }
-  const Mapping segment = map_whole(path);
+  Mapping segment;
+  try {
+    segment = map_whole(path);
+  } catch (const Error& error) {
+    return complain_(error.what());
+  }
+  if (segment.size() % block_size != 0) complain_(fmt::format("{} is cut short, and its end is passed over", path));
   for (size_t offset = 0; block_size <= segment.size() - offset; offset += block_size) {
     const auto& header = *reinterpret_cast<const BlockHeader*>(segment.data() + offset);
     if (header.committed == 0) continue;  // it was never taken

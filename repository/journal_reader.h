@@ -15,6 +15,7 @@ class JournalReader {
 
   static bool exists(const std::string& repository);
   static bool is_in_use(const std::string& repository);
+  static bool is_abandoned(const std::string& repository);
 
   // Throws an Error if there is no sound journal of a version that we know.
   JournalReader(const std::string& repository, Complain complain);

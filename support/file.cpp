@@ -45,6 +45,17 @@ File::~File() {
   if (descriptor_ >= 0) close(descriptor_);
 }
 
+File File::duplicate() const {
+  const int copy = fcntl(descriptor_, F_DUPFD_CLOEXEC, 0);
+  if (copy < 0) throw_errno("cannot open {}", path_);
+  return {copy, path_};
+}
+
+bool File::is_deleted() const {
+  struct stat status {};
+  return fstat(descriptor_, &status) == 0 && status.st_nlink == 0;
+}
+
 uint64_t File::size() const {
   struct stat status {};
   if (fstat(descriptor_, &status) != 0) throw_errno("cannot read {}", path_);

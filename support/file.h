@@ -27,7 +27,10 @@ class File {
   int descriptor() const { return descriptor_; }
   const std::string& path() const { return path_; }
 
+  File duplicate() const;
   uint64_t size() const;
+  // Whether its last name has been removed.
+  bool is_deleted() const;
   void resize(uint64_t size) const;
   // Allocates disk space, so that a store through a mapping cannot end in SIGBUS.
   void reserve(uint64_t offset, uint64_t size) const;

@@ -12,6 +12,8 @@
 namespace jfrnative::test {
 namespace {
 
+using testing::ElementsAre;
+
 // Records, rotates, flushes and sweeps until it is killed. `committed` counts the events whose commit has returned.
 [[noreturn]] void record_for_ever(const std::string& repository, std::atomic<int>& committed) {
   FakeVm vm({.constants = 20'000, .stacks = 20'000}, repository);
@@ -61,18 +63,77 @@ TEST(Recovery, HasEveryCommittedEventOnceAfterAKill) {
   }
 }
 
-TEST(Recovery, KeepsTheFinishedChunksOfATruncatedRecording) {
+std::vector<std::string> indexes_in(const std::string& recording) {
+  std::vector<std::string> indexes;
+  for (const Event& event : read_recording(recording)) {
+    indexes.push_back(FakeVm::is_whole(event) ? event.at("index") : testing::PrintToString(event));
+  }
+  return indexes;
+}
+
+// Two chunks: the first has event 1, and the second has 2 before a flush and 3 after it.
+struct DamagedRecording : testing::Test {
+  DamagedRecording() {
+    vm.start();
+    vm.emit(1);
+    vm.rotate();
+    vm.emit(2);
+    vm.recorder.flush();
+    vm.emit(3);
+    vm.stop();
+    first = read_file(vm.chunks[0]);
+    second = read_file(vm.chunks[1]);
+  }
+
+  std::vector<std::string> salvaged(const std::string& bytes, size_t problems) const {
+    File(vm.scratch / "in", O_WRONLY | O_CREAT | O_TRUNC).write(bytes_of(bytes));
+    const RecoveryReport report = recover(vm.scratch / "in", File(vm.scratch / "out", O_WRONLY | O_CREAT));
+    EXPECT_THAT(report.problems, testing::SizeIs(problems));
+    std::vector<std::string> indexes = indexes_in(vm.scratch / "out");
+    EXPECT_EQ(report.events, indexes.size());
+    return indexes;
+  }
+
   FakeVm vm;
-  vm.start();
-  vm.emit(1);
-  vm.rotate();
-  vm.emit(2);
-  vm.stop();
-  const std::string whole = read_file(vm.chunks[0]) + read_file(vm.chunks[1]);
-  File(vm.scratch / "cut", O_WRONLY | O_CREAT).write(bytes_of(whole).first(whole.size() - 5));
-  const RecoveryReport report = recover(vm.scratch / "cut", File(vm.scratch / "out", O_WRONLY | O_CREAT));
-  EXPECT_THAT(report.problems, testing::ElementsAre(testing::HasSubstr("not a complete chunk")));
-  EXPECT_EQ(read_file(vm.scratch / "out"), read_file(vm.chunks[0]));
+  std::string first;
+  std::string second;
+};
+
+TEST_F(DamagedRecording, IsCutAtTheLastWholeFlush) {
+  EXPECT_THAT(salvaged(first + second, 0), ElementsAre("1", "2", "3"));
+  EXPECT_THAT(salvaged(first + second.substr(0, second.size() - 5), 1), ElementsAre("1", "2"));
+  EXPECT_THAT(salvaged(first + second.substr(0, 200), 1), ElementsAre("1"));
+}
+
+TEST_F(DamagedRecording, KeepsTheChunksAfterTheDamage) {
+  EXPECT_THAT(salvaged(first.substr(9) + second, 1), ElementsAre("2", "3"));
+  EXPECT_THAT(salvaged(first.replace(300, 200, 200, '\0') + second, 1), ElementsAre("2", "3"));
+}
+
+TEST(Recovery, OpensTheJournalOfVersion1) {
+  const TemporaryDirectory scratch;
+  const RecoveryReport report = recover(SAMPLES "/journal-v1", File(scratch / "out", O_WRONLY | O_CREAT));
+  EXPECT_THAT(report.problems, testing::IsEmpty());
+  EXPECT_EQ(report.events_from_buffers, 2);
+  EXPECT_THAT(indexes_in(scratch / "out"), ElementsAre("0", "1", "2", "3", "4"));
+}
+
+TEST(Recovery, KeepsTheFinishedChunkWhateverHappensToTheRest) {
+  std::mt19937 random(5);
+  const std::array names{"00001.jfr", "journal/state", "journal/log", "journal/buffers-1-16384"};
+  for (int round = 0; round < 200; round++) {
+    const TemporaryDirectory scratch;
+    std::filesystem::copy(SAMPLES "/journal-v1", scratch / "in", std::filesystem::copy_options::recursive);
+    const File victim(scratch / "in/" + names[round % names.size()], O_WRONLY);
+    const uint64_t offset = random() % std::min<uint64_t>(victim.size(), round % 3 == 0 ? 150 : 5000);
+    if (round % 5 == 0) {
+      victim.resize(offset);
+    } else {
+      victim.write_at(offset, Bytes(1 + random() % 8, static_cast<uint8_t>(random())));
+    }
+    recover(scratch / "in", File(scratch / "out", O_WRONLY | O_CREAT));
+    ASSERT_THAT(read_file(scratch / "out"), testing::StartsWith(read_file(scratch / "in/00000.jfr"))) << round;
+  }
 }
 
 }  // namespace

@@ -108,16 +108,20 @@ public final class Stress {
   private void commitRange(int first, int end, Class<?> type) {
     for (int number = first; number < end; number++) {
       allowance.acquireUninterruptibly();
-      Numbered event = new Numbered();
-      event.worker = worker;
-      event.number = number;
-      event.text = text(number);
-      event.type = type;
-      descend(event, 0);
+      commit(worker, number, type);
       if (number % 4 == 0) {
         LockSupport.parkNanos(100_000); // spreads the commits over the whole of a rotation
       }
     }
+  }
+
+  static void commit(int worker, int number, Class<?> type) {
+    Numbered event = new Numbered();
+    event.worker = worker;
+    event.number = number;
+    event.text = text(number);
+    event.type = type;
+    descend(event, 0);
   }
 
   /** Spells the low bits of the event's number in its stack. */

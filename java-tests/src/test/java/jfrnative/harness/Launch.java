@@ -45,6 +45,11 @@ public final class Launch {
     return new Launch(vm, name + "." + suffix);
   }
 
+  /** A fresh launch of the same VM with HotSpot's own recorder. */
+  public Launch builtIn() throws IOException {
+    return new Launch(new Vm(vm.name(), vm.version(), vm.engine(), Route.BUILT_IN), name + ".builtin");
+  }
+
   /** Words such as -XX:StartFlightRecording, which each route delivers in its own way. */
   public Launch recorder(String... options) {
     recorderOptions.addAll(List.of(options));

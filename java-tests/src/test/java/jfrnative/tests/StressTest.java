@@ -37,7 +37,7 @@ class StressTest {
         .isEmpty();
   }
 
-  private static List<Object> content(RecordedEvent event) {
+  static List<Object> content(RecordedEvent event) {
     return Arrays.asList(
         event.getString("text"),
         event.getThread().getJavaName(),
@@ -45,7 +45,7 @@ class StressTest {
         methods(event).stream().filter(List.of("zero", "one")::contains).toList());
   }
 
-  private static List<String> path(int number) {
+  static List<String> path(int number) {
     return IntStream.iterate(Stress.PATH_BITS - 1, bit -> bit >= 0, bit -> bit - 1)
         .mapToObj(bit -> (number >> bit & 1) == 0 ? "zero" : "one")
         .toList();
