@@ -12,6 +12,10 @@ BUILD_PACKAGES=(
   openjdk-17-jdk-headless
   robin-map-dev
 )
+CONFORMANCE_PACKAGES=(
+  jtreg7
+  xz-utils
+)
 DEMO_PACKAGES=(
   openjdk-17-jre-zero
 )

@@ -1,0 +1,27 @@
+# shellcheck shell=bash
+# OpenJDK's sources are only read and run. They stay in the user's cache.
+
+# unpack_openjdk VERSION DIRECTORY
+# Fetches Debian's source package, and keeps the parts that concern JFR.
+unpack_openjdk() {
+  local version=$1 tree=$2 sources=/etc/apt/sources.list.d/debian.sources download
+  [[ -f $sources ]] || die "OpenJDK's tests come from Debian's source packages, and there is no $sources"
+  say "Fetching OpenJDK $version's tests into $tree"
+  mkdir -p "${tree%/*}"
+  download=$(mktemp -d "$tree.XXXXXX")
+  mkdir -p "$download/lists/partial" "$download/tree"
+  # The machine's own entries, as source entries. JDK 21 and 25 are packaged from trixie on.
+  sed -e 's/^Types: deb$/Types: deb-src/' -e 's/^Suites: bookworm .*/& trixie/' "$sources" >"$download/openjdk.sources"
+  local apt=(apt-get -qq -o Dir::Etc::sourcelist=/dev/null -o "Dir::Etc::sourceparts=$download"
+    -o "Dir::State::lists=$download/lists" -o Dir::Cache::pkgcache= -o Dir::Cache::srcpkgcache=
+    -o "APT::Sandbox::User=$(id -un)")
+  (cd "$download" && "${apt[@]}" update && "${apt[@]}" source --download-only "openjdk-$version") >&2
+  tar -C "$download/tree" --strip-components=1 -xf "$download"/openjdk-*.orig.tar.xz --wildcards \
+    '*/src/jdk.jfr/*' '*/src/jdk.management.jfr/*' '*/src/hotspot/share/jfr/*' \
+    '*/test/jdk/jdk/jfr/*' '*/test/jdk/TEST.ROOT' '*/test/lib/*' '*/test/jtreg-ext/*'
+  # Lets Debian's jtreg run this part of the tree alone, also on a VM that was built without a recorder.
+  sed -i -e '/^groups=/d' -e '/^requiredVersion=/d' "$download/tree/test/jdk/TEST.ROOT"
+  sed -i -E 's/WB\.isJFRIncluded\(\)/true/' "$download/tree/test/jtreg-ext/requires/VMProps.java"
+  mv "$download/tree" "$tree"
+  rm -rf "$download"
+}
