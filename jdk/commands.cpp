@@ -1,6 +1,8 @@
 #include "jdk/commands.h"
 
+#include "jdk/boxes.h"
 #include "jdk/jfr_module.h"
+#include "jdk/typed_commands.h"
 #include "support/error.h"
 
 namespace jfrnative::jdk {
@@ -35,30 +37,18 @@ std::string execute_command(Java java, Execute execute) {
   }
 }
 
-jobject boxed(Java java, const std::optional<std::string>& value) {
-  return value ? java.new_string(*value) : nullptr;
-}
-
-jobject boxed(Java java, std::optional<int32_t> value) {
-  return value ? java.call_static("java/lang/Integer", "valueOf", "(I)Ljava/lang/Integer;", *value) : nullptr;
-}
-
-jobject boxed(Java java, std::optional<int64_t> value) {
-  return value ? java.call_static("java/lang/Long", "valueOf", "(J)Ljava/lang/Long;", *value) : nullptr;
-}
-
-jobject boxed(Java java, std::optional<bool> value) {
-  return value ? java.call_static("java/lang/Boolean", "valueOf", "(Z)Ljava/lang/Boolean;", *value) : nullptr;
-}
-
 }  // namespace
 
 std::string run_command(Java java, std::string_view name, std::string_view arguments, CommandSource source) {
   const bool at_start = source == CommandSource::kStartUp;
   return execute_command(java, [&] {
-    return java.call(new_command(java, name), "execute", "(Ljava/lang/String;Ljava/lang/String;C)[Ljava/lang/String;",
-                     java.new_string(at_start ? "internal" : "attach"), java.new_string(arguments),
-                     jchar{at_start ? u',' : u' '});
+    const char delimiter = at_start ? ',' : ' ';
+    jobject command = new_command(java, name);
+    jmethodID execute = java.if_present(java->GetMethodID(
+        java->GetObjectClass(command), "execute", "(Ljava/lang/String;Ljava/lang/String;C)[Ljava/lang/String;"));
+    if (execute == nullptr) return execute_typed_command(java, command, name, arguments, delimiter);
+    return java.call(command, execute, java.new_string(at_start ? "internal" : "attach"), java.new_string(arguments),
+                     static_cast<jchar>(delimiter));
   });
 }
 
@@ -66,8 +56,11 @@ std::string command_help(Java java, std::string_view name) {
   return execute_command(java, [&] {
     constexpr const char* kDescriptor = "()[Ljava/lang/String;";
     jobject command = new_command(java, name);
-    jmethodID help = java.if_present(java->GetMethodID(java->GetObjectClass(command), "getHelp", kDescriptor));
-    return help != nullptr ? java.call(command, help) : java.call(command, "printHelp", kDescriptor);
+    for (const char* getter : {"getHelp", "printHelp"}) {
+      jmethodID help = java.if_present(java->GetMethodID(java->GetObjectClass(command), getter, kDescriptor));
+      if (help != nullptr) return java.call(command, help);
+    }
+    return static_cast<jobject>(java.new_string(typed_command_help(name)));
   });
 }
 

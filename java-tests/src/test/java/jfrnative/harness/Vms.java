@@ -8,10 +8,13 @@ final class Vms {
   private static final List<Vm> KNOWN =
       List.of(
           new Vm("zero17", 17, "zero", Route.LAUNCHER),
+          new Vm("stock11", 11, "server", Route.LAUNCHER),
           new Vm("stock17", 17, "server", Route.LAUNCHER),
+          new Vm("stock21", 21, "server", Route.LAUNCHER),
           new Vm("stock25", 25, "server", Route.LAUNCHER),
           new Vm("agentpath17", 17, "server", Route.AGENT_PATH),
           new Vm("agentpath25", 25, "server", Route.AGENT_PATH),
+          new Vm("builtin11", 11, "server", Route.BUILT_IN),
           new Vm("builtin17", 17, "server", Route.BUILT_IN),
           new Vm("builtin25", 25, "server", Route.BUILT_IN));
 
