@@ -13,7 +13,7 @@ namespace {
 enum class Owner {
   kOurs,
   kBuiltin,        // it answers for the event classes, which that VM goes on rewriting, or for the VM itself
-  kLogger,         // the VM's, so that its -Xlog and VM.log apply, unless we were given -Xlog
+  kLogger,         // the VM's, so that its -Xlog and VM.log apply
   kKeeperOfState,  // ours if Java tells us of event classes, which JDK 11 does not
 };
 
@@ -124,7 +124,7 @@ const Native* find_in_table(std::string_view name, std::string_view descriptor) 
 
 bool stays_builtin(const Runtime& runtime, Owner owner) {
   if (!runtime.has_builtin_recorder) return false;
-  if (owner == Owner::kLogger) return runtime.options.logging.empty();
+  if (owner == Owner::kLogger) return runtime.vm_logs_for_java;
   if (owner == Owner::kKeeperOfState) {
     return std::ranges::none_of(runtime.class_hook.jvm_methods(), [](const classfile::Member& method) {
       return method.name == "setHandler" || method.name == "setConfiguration";

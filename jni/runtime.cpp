@@ -9,6 +9,7 @@
 #include "jdk/commands.h"
 #include "jdk/jfr_module.h"
 #include "jni/tools_attachment.h"
+#include "jni/vm_log.h"
 #include "support/error.h"
 
 namespace jfrnative::jni {
@@ -30,7 +31,13 @@ Runtime::Runtime(JavaVM* java_vm, jvmtiEnv* jvmti, std::vector<std::string> opti
       class_hook(*this),
       option_words_(std::move(option_words)) {
   recorder.set_host(*host);
-  for (const options::LogOption& option : options.logging) log.configure(std::nullopt, option);
+  configure_log(options.logging);
+}
+
+void Runtime::configure_log(std::span<const options::LogOption> logging) {
+  for (const options::LogOption& option : logging) {
+    if (!vm_logs_for_java || !option.output.starts_with("file=")) log.configure(std::nullopt, option);
+  }
 }
 
 std::unique_ptr<host::JavaHost> Runtime::best_host(jvmtiEnv* jvmti) {
@@ -47,8 +54,7 @@ void Runtime::add_options(std::span<const std::string> words) {
   if (may_use_jvmti && options.recorder.host == options::HostKind::kJni) {
     throw Error("host=jni must be among the options with which the library is first loaded");
   }
-  for (const options::LogOption& option : std::span(options.logging).subspan(applied))
-    log.configure(std::nullopt, option);
+  configure_log(std::span(options.logging).subspan(applied));
 }
 
 void Runtime::prepare_module(jdk::Java java) {
@@ -58,6 +64,10 @@ void Runtime::prepare_module(jdk::Java java) {
   // Where we rewrite event classes we look into jdk.jfr, and java.base has some that load at any time.
   if (!has_builtin_recorder) jdk::load_jfr_module(java);
   class_hook.set_eager(!retransform || !options.recorder.retransform.value_or(true));
+  if (vm_logs_for_java && !options.logging.empty() && !hand_log_options_to_vm(java, options.logging)) {
+    vm_logs_for_java = false;
+    configure_log(options.logging);
+  }
 }
 
 void Runtime::start(jdk::Java java) {

@@ -63,6 +63,8 @@ class Runtime {
   // For stacks and events: the VM has JVMTI, and host=jni was not asked for.
   const bool may_use_jvmti;
   jdk::JavaLog log;
+  // Then `log` has only our own few messages, and no files.
+  bool vm_logs_for_java = has_builtin_recorder;
   Recorder recorder;
   std::unique_ptr<host::JavaHost> host;
   host::VmEvents vm_events{vm, *host, vm_structs ? &*vm_structs : nullptr, may_use_jvmti};
@@ -81,6 +83,7 @@ class Runtime {
   Runtime(JavaVM* java_vm, jvmtiEnv* jvmti, std::vector<std::string> option_words, const MakeHost& make_host);
 
   std::unique_ptr<host::JavaHost> best_host(jvmtiEnv* jvmti);
+  void configure_log(std::span<const options::LogOption> logging);
 
   static inline Runtime* instance_ = nullptr;
 
