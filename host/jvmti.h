@@ -2,8 +2,10 @@
 
 #include <jvmti.h>
 
+#include <cstring>
 #include <string>
 
+#include "support/bytes.h"
 #include "support/error.h"
 #include "support/unicode.h"
 
@@ -32,6 +34,13 @@ class JvmtiMemory {
   jvmtiEnv* jvmti_;
   T* data_ = nullptr;
 };
+
+// Gives a ClassFileLoadHook's result to the VM.
+inline void replace_class_file(jvmtiEnv* jvmti, ByteView class_file, jint* new_size, unsigned char** new_bytes) {
+  if (jvmti->Allocate(std::ssize(class_file), new_bytes) != JVMTI_ERROR_NONE) return;
+  std::memcpy(*new_bytes, class_file.data(), class_file.size());
+  *new_size = static_cast<jint>(class_file.size());
+}
 
 inline void check_jvmti(jvmtiEnv* jvmti, jvmtiError result, std::string_view what) {
   if (result == JVMTI_ERROR_NONE) return;

@@ -27,6 +27,7 @@ EventWriters::Ids::Ids(Java java) {
   thread_id = java.field(found, "threadID", "J");
   commit_word = commits_natively ? nullptr : java.field(found, "startPositionAddress", "J");
   notified = commits_natively ? nullptr : java.field(found, "notified", "Z");
+  excluded = commits_natively ? java.field(found, "excluded", "Z") : nullptr;
   pin = commits_natively ? java.if_present(java->GetFieldID(found, "pinVirtualThread", "Z")) : nullptr;
   constructor = java.method(found, "<init>",
                             !commits_natively ? "(JJJJZ)V"
@@ -49,6 +50,14 @@ jobject EventWriters::create(Java java, ThreadState& thread) {
   }
   thread.java_writer = writer.get();
   adopt(java, thread);
+  return object;
+}
+
+jobject EventWriters::mute_writer(Java java) const {
+  const Ids& ids = ids_.get(java);
+  if (ids.excluded == nullptr) return nullptr;
+  jobject object = java.checked(java->AllocObject(ids.type.as_class()));  // a constructor could be traced
+  java->SetBooleanField(object, ids.excluded, JNI_TRUE);
   return object;
 }
 

@@ -46,6 +46,8 @@ class EventWriters {
     return writer == nullptr ? nullptr : writer->object.get();
   }
   jobject create(Java java, ThreadState& thread);
+  // One that begins no event. Null before JDK 21, where a writer itself refuses an event within an event.
+  jobject mute_writer(Java java) const;
   // Makes room for `requested` bytes after the `used` ones of an unfinished event, or has Java drop the event.
   // Returns whether the writer is to call again when the event ends.
   bool flush(Java java, ThreadState& thread, jobject object, size_t used, size_t requested);
@@ -66,6 +68,7 @@ class EventWriters {
     jmethodID constructor;
     jfieldID start, current, max, valid, thread_id;
     jfieldID commit_word, notified;  // before JDK 21
+    jfieldID excluded;               // from JDK 21
     jfieldID pin;                    // from JDK 25
   };
 

@@ -15,9 +15,7 @@ void JNICALL on_class_file(jvmtiEnv* jvmti, JNIEnv* env, jclass redefined, jobje
                            unsigned char** new_bytes) {
   const std::optional<Bytes> result = Runtime::instance()->class_hook.transform(
       env, loader, name == nullptr ? "" : name, redefined, {bytes, static_cast<size_t>(size)});
-  if (!result || jvmti->Allocate(std::ssize(*result), new_bytes) != JVMTI_ERROR_NONE) return;
-  std::ranges::copy(*result, *new_bytes);
-  *new_size = static_cast<jint>(result->size());
+  if (result) host::replace_class_file(jvmti, *result, new_size, new_bytes);
 }
 
 // A callback has no caller to take an exception.

@@ -36,6 +36,7 @@ jboolean jfr_should_rotate_disk(JNIEnv* env, jclass jvm);
 jlong jfr_chunk_start_nanos(JNIEnv* env, jclass jvm);
 void jfr_store_metadata_descriptor(JNIEnv* env, jclass jvm, jbyteArray descriptor);
 jboolean jfr_emit_event(JNIEnv* env, jclass jvm, jlong type_id, jlong timestamp, jlong when);
+void jfr_emit_old_object_samples(JNIEnv* env, jclass jvm, jlong cutoff, jboolean emit_all, jboolean skip_search);
 
 // natives_events.cpp
 jlong jfr_elapsed_counter(JNIEnv* env, jclass jvm);
@@ -104,8 +105,7 @@ void jfr_log_event(JNIEnv* env, jclass jvm, jint level, jobjectArray lines, jboo
 void jfr_abort(JNIEnv* env, jclass jvm, jstring message);
 void jfr_uncaught_exception(JNIEnv* env, jclass jvm, jobject thread, jthrowable thrown);
 
-// natives_unsupported.cpp
-void jfr_emit_old_object_samples(JNIEnv* env, jclass jvm, jlong cutoff, jboolean emit_all, jboolean skip_search);
+// natives_tracing.cpp
 jlongArray jfr_set_method_trace_filters(JNIEnv* env, jclass jvm, jobjectArray classes, jobjectArray methods,
                                         jobjectArray annotations, jintArray modifications);
 jlongArray jfr_drain_stale_method_tracer_ids(JNIEnv* env, jclass jvm);

@@ -36,6 +36,15 @@ jobject new_carrier_local(JNIEnv* env, jclass /*glue*/) {
   });
 }
 
+jobject writer_of_current_thread(JNIEnv* env, jclass /*glue*/) {
+  return in_native(env, [](Runtime& runtime, Java java) -> jobject {
+    ThreadState* thread = runtime.recorder.threads().current_if_known();
+    if (thread == nullptr || thread->java_writer == nullptr) return nullptr;
+    runtime.host->identify(*thread);
+    return runtime.host->writers().get(java, *thread);
+  });
+}
+
 jlong shared_address(JNIEnv* env, jclass /*glue*/) {
   return in_native(env, [](Runtime& runtime, Java) {
     return reinterpret_cast<jlong>(&jdk::EventWriters::of(runtime.recorder.threads().current())->shared);
@@ -48,7 +57,8 @@ std::span<const JNINativeMethod> compiled_path_natives() {
   static const std::array kMethods{
       jdk::native_method("counterTime", "()J", jfr_elapsed_counter),
       jdk::native_method("newCarrierLocal", "()Ljava/lang/ThreadLocal;", new_carrier_local),
-      jdk::native_method("writerOfCurrentThread", "()Ljava/lang/Object;", jfr_get_event_writer),
+      jdk::native_method("writerOfCurrentThread", "()Ljava/lang/Object;", writer_of_current_thread),
+      jdk::native_method("writerUnlessNested", "()Ljava/lang/Object;", jfr_get_event_writer),
       jdk::native_method("sharedAddress", "()J", shared_address),
       jdk::native_method("commitSlowly", "(J)J", jfr_commit),
       jdk::native_method("lookUpClassId", "(Ljava/lang/Class;)J", jfr_class_id),
@@ -68,13 +78,15 @@ jlong jfr_elapsed_counter(JNIEnv* env, jclass /*jvm*/) {
   return in_native(env, [](Runtime& runtime, Java) { return runtime.recorder.clock().now(); });
 }
 
-jobject jfr_get_event_writer(JNIEnv* env, jclass /*jvm*/) {
-  return in_native(env, [](Runtime& runtime, Java java) -> jobject {
-    ThreadState* thread = runtime.recorder.threads().current_if_known();
-    if (thread == nullptr || thread->java_writer == nullptr) return nullptr;
-    runtime.host->identify(*thread);
-    return runtime.host->writers().get(java, *thread);
-  });
+jobject jfr_get_event_writer(JNIEnv* env, jclass jvm) {
+  // We call Java to make keys, perhaps in the middle of an event. What that Java records is not the program's doing.
+  const ThreadState* thread = Runtime::instance()->recorder.threads().current_if_known();
+  if (thread != nullptr && thread->scope_epoch.load(std::memory_order_relaxed) != 0) {
+    jobject mute =
+        in_native(env, [](Runtime& runtime, Java java) { return runtime.host->writers().mute_writer(java); });
+    if (mute != nullptr || env->ExceptionCheck()) return mute;
+  }
+  return jfrnative::jni::writer_of_current_thread(env, jvm);
 }
 
 jobject jfr_new_event_writer(JNIEnv* env, jclass /*jvm*/) {

@@ -18,6 +18,7 @@ final class CompiledPaths {
     private static final ThreadLocal<Writer> WRITERS = newCarrierLocal();
     // Threads race to fill it. An entry is whole once it is seen, and a wrong one is only a miss.
     private static final ClassId[] CLASS_IDS = new ClassId[8192];
+    private static volatile boolean callsNoJava;
 
     private static final class Writer {
         Object eventWriter;
@@ -39,7 +40,15 @@ final class CompiledPaths {
 
     static native long counterTime();
 
+    /** For when the JDK's methods may be traced: the ones used here would then write an event within an event. */
+    static void callNoJavaFromNowOn() {
+        callsNoJava = true;
+    }
+
     static Object getEventWriter() {
+        if (callsNoJava) {
+            return writerUnlessNested();
+        }
         Writer writer = WRITERS.get();
         long threadId = UNSAFE.getLong(Thread.currentThread(), THREAD_ID);
         return writer != null && writer.threadId == threadId ? writer.eventWriter : refresh(writer, threadId);
@@ -61,7 +70,7 @@ final class CompiledPaths {
     }
 
     static long commit(long end) {
-        Writer writer = WRITERS.get();
+        Writer writer = callsNoJava ? null : WRITERS.get();
         if (writer == null || UNSAFE.getIntVolatile(null, writer.shared + ATTENTION) != 0) {
             return commitSlowly(end);
         }
@@ -70,6 +79,9 @@ final class CompiledPaths {
     }
 
     static long getClassId(Class<?> type) {
+        if (callsNoJava) {
+            return lookUpClassId(type);
+        }
         int index = System.identityHashCode(type) & (CLASS_IDS.length - 1);
         ClassId entry = CLASS_IDS[index];
         if (entry == null || entry.type.get() != type) {
@@ -82,6 +94,8 @@ final class CompiledPaths {
     private static native ThreadLocal<Writer> newCarrierLocal();
 
     private static native Object writerOfCurrentThread();
+
+    private static native Object writerUnlessNested();
 
     private static native long sharedAddress();
 

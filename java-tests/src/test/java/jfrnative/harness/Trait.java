@@ -12,6 +12,8 @@ public enum Trait {
   VIRTUAL_THREADS,
   /** Tells the recorder of monitors, threads and classes. */
   VM_CALLBACKS,
+  /** Has method timing and tracing, and the other additions of JDK 25. */
+  METHOD_TRACING,
   /** Takes the recorder's options wherever java takes options. */
   JAVA_OPTIONS,
   /** Records with jfrnative, unlike the reference VMs. */

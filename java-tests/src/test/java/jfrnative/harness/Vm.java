@@ -22,6 +22,7 @@ public record Vm(String name, int version, String engine, Route route, List<Stri
       case STREAMING -> version >= 14;
       case VIRTUAL_THREADS -> version >= 21;
       case VM_CALLBACKS -> recorderOptions.stream().noneMatch(option -> option.contains("host=jni"));
+      case METHOD_TRACING -> version >= 25;
       default -> route.traits.contains(trait);
     };
   }
