@@ -11,6 +11,7 @@
   <properties>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <maven.compiler.testRelease>17</maven.compiler.testRelease>
+    <jmc.version>9.1.1</jmc.version>
     <jfrnative.build>${project.basedir}/../build</jfrnative.build>
   </properties>
 
@@ -30,7 +31,13 @@
     <dependency>
       <groupId>org.openjdk.jmc</groupId>
       <artifactId>flightrecorder</artifactId>
-      <version>9.1.1</version>
+      <version>${jmc.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.openjdk.jmc</groupId>
+      <artifactId>flightrecorder.rules.jdk</artifactId>
+      <version>${jmc.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>

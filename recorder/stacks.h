@@ -36,6 +36,8 @@ class Stacks {
   Key current(Host& host, ThreadState& thread, int skip, int64_t filter = kNoFilter);
   // More frames than depth() are cut off, and mark the stack as truncated.
   Key intern(std::span<const Frame> frames);
+  // For frames that are within the depth.
+  Key intern(std::span<const Frame> frames, bool truncated);
 
   // What has been spent on stacks since they were last forgotten.
   size_t footprint() const { return footprint_.load(std::memory_order_relaxed); }
@@ -49,7 +51,6 @@ class Stacks {
   };
 
   Key decode(Host& host, ThreadState& thread, int skip, int64_t filter, std::span<const uint64_t> words, uint64_t hash);
-  Key intern(std::span<const Frame> frames, bool truncated);
   void apply_filter(int64_t id, std::vector<Frame>& frames);
   const Encoders& encoders();
 

@@ -25,6 +25,18 @@ void make_method_ids(jvmtiEnv* jvmti, jclass type) {
   jvmti->GetClassMethods(type, &count, methods.out());
 }
 
+// Drops a carrier's frames from under those of its virtual thread. Returns whether some of the latter's are missing:
+// a virtual thread that resumes leaves its outer frames in the heap, where AsyncGetCallTrace does not look.
+bool cut_at_virtual_thread(std::vector<Frame>& frames) {
+  const auto is = [](const Frame& frame, std::string_view name) {
+    return frame.method->name == name && frame.method->class_name == "jdk/internal/vm/Continuation";
+  };
+  const auto entry = std::ranges::find_if(frames, [&](const Frame& frame) { return is(frame, "enterSpecial"); });
+  if (entry == frames.end()) return false;
+  frames.erase(entry, frames.end());
+  return frames.empty() || !is(frames.back(), "enter");
+}
+
 }  // namespace
 
 HotSpotSamples::HotSpotSamples(jvmtiEnv* jvmti, JvmtiHost& host, const ThreadLayout& layout, SignalStacks::Walk walk,
@@ -86,6 +98,14 @@ size_t HotSpotSamples::sample(jdk::Java java, SampleKind kind, std::span<const K
                                [&](Key key) { return sample_at_safepoint(java, kind, *listed_.at(key), sink); });
 }
 
+// The virtual thread that it carries, or else itself.
+jobject HotSpotSamples::runner(jdk::Java java, Thread& thread) const {
+  jobject mounted = mounted_.get(java).on(java, thread.object.get());
+  const Key key = host_.threads().id_of(java, mounted);
+  if (std::exchange(thread.carried, key) != key) thread.carried_since = host_.recorder().clock().now();
+  return mounted != nullptr ? mounted : thread.object.get();
+}
+
 size_t HotSpotSamples::sample_by_signal(jdk::Java java, std::span<const Key> threads, const SampleSink& sink) {
   signals_.claim_signal();
   const int64_t now = host_.recorder().clock().now();
@@ -93,6 +113,8 @@ size_t HotSpotSamples::sample_by_signal(jdk::Java java, std::span<const Key> thr
   size_t asked = 0;
   for (const Key key : threads) {
     Thread& thread = *listed_.at(key);
+    const jdk::LocalFrame frame(java);
+    runner(java, thread);
     if (!threads_.is_fit(thread, SampleKind::kJava)) continue;
     if (thread.asked_at == 0 && signals_.ask(thread.os_id, thread.env)) {
       thread.asked_at = now;
@@ -108,9 +130,11 @@ size_t HotSpotSamples::sample_by_signal(jdk::Java java, std::span<const Key> thr
 }
 
 bool HotSpotSamples::sample_at_safepoint(jdk::Java java, SampleKind kind, Thread& thread, const SampleSink& sink) {
-  const std::vector<Frame> frames = frames_at_safepoint(java, jvmti_, host_, thread.object.get(), kind);
+  const jdk::LocalFrame frame(java);
+  jobject running = runner(java, thread);
+  const std::vector<Frame> frames = frames_at_safepoint(java, jvmti_, host_, running, kind);
   if (frames.empty() || (kind == SampleKind::kNative && !threads_.is_fit(thread, kind))) return false;
-  return give(java, {kind, host_.recorder().clock().now()}, thread, frames, sink);
+  return give(java, {kind, host_.recorder().clock().now()}, thread, running, frames, sink);
 }
 
 bool HotSpotSamples::set_cpu_period(int64_t nanos) {
@@ -135,14 +159,22 @@ void HotSpotSamples::take_answer(jdk::Java java, const SignalStacks::Answer& ans
   if (!thread) return;
   if (answer.kind == SampleKind::kJava) thread->asked_at = 0;
   if (!answer.was_fit || thread->is_ours) return;
+  const jdk::LocalFrame frame(java);
+  jobject running = runner(java, *thread);
+  // If it has changed virtual threads, we cannot tell whose frames these are, but they did run on the carrier.
+  const bool is_same_runner = thread->carried_since <= answer.ticks;
   std::vector<Frame> frames = resolve(java, answer.frames);
-  const bool is_exact = !frames.empty();
-  if (!is_exact && host_.recorder().clock().now() - answer.ticks < kStaleAfterTicks) {
-    frames = frames_at_safepoint(java, jvmti_, host_, thread->object.get(), answer.kind);
+  const bool lacks_frames = cut_at_virtual_thread(frames);
+  Sample sample{.kind = answer.kind, .ticks = answer.ticks, .at_safepoint = false, .periods = answer.periods};
+  const bool is_fresh = host_.recorder().clock().now() - answer.ticks < kStaleAfterTicks;
+  if ((frames.empty() || lacks_frames) && is_same_runner && is_fresh) {
+    std::vector<Frame> later = frames_at_safepoint(java, jvmti_, host_, running, answer.kind);
+    sample.at_safepoint = !later.empty();
+    if (sample.at_safepoint) frames = std::move(later);
   }
   if (frames.empty() && answer.kind != SampleKind::kCpuTime) return;
-  give(java, {.kind = answer.kind, .ticks = answer.ticks, .at_safepoint = !is_exact, .periods = answer.periods},
-       *thread, frames, sink);
+  if (lacks_frames && !sample.at_safepoint) sample.stack = host_.recorder().stacks().intern(frames, true);
+  give(java, sample, *thread, is_same_runner ? running : thread->object.get(), frames, sink);
 }
 
 std::vector<Frame> HotSpotSamples::resolve(jdk::Java java, std::span<const SignalStacks::CallFrame> found) {
@@ -160,12 +192,12 @@ std::vector<Frame> HotSpotSamples::resolve(jdk::Java java, std::span<const Signa
   return frames;
 }
 
-bool HotSpotSamples::give(jdk::Java java, Sample sample, Thread& thread, std::span<const Frame> frames,
+bool HotSpotSamples::give(jdk::Java java, Sample sample, Thread& thread, jobject runner, std::span<const Frame> frames,
                           const SampleSink& sink) {
   thread.is_ours = is_recorder_thread(frames);
   if (thread.is_ours) return false;
-  sample.thread = host_.threads().key(java, thread.object.get());
-  sample.stack = host_.recorder().stacks().intern(frames);
+  sample.thread = host_.threads().key(java, runner);
+  if (sample.stack == 0) sample.stack = host_.recorder().stacks().intern(frames);
   sink(sample);
   return true;
 }

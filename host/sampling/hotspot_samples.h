@@ -2,6 +2,7 @@
 
 #include "host/jvmti_host.h"
 #include "host/sampling/hotspot_threads.h"
+#include "host/sampling/mounted_thread.h"
 #include "host/sampling/signal_stacks.h"
 
 namespace jfrnative::host {
@@ -25,17 +26,19 @@ class HotSpotSamples final : public SampleSource {
   using Thread = HotSpotThreads::Thread;
 
   void set_events(jvmtiEventMode mode);
+  jobject runner(jdk::Java java, Thread& thread) const;
   size_t sample_by_signal(jdk::Java java, std::span<const Key> threads, const SampleSink& sink);
   bool sample_at_safepoint(jdk::Java java, SampleKind kind, Thread& thread, const SampleSink& sink);
   void drain(jdk::Java java, const SampleSink& sink);
   void take_answer(jdk::Java java, const SignalStacks::Answer& answer, const SampleSink& sink);
   std::vector<Frame> resolve(jdk::Java java, std::span<const SignalStacks::CallFrame> found);
-  bool give(jdk::Java java, Sample sample, Thread& thread, std::span<const Frame> frames, const SampleSink& sink);
+  bool give(jdk::Java java, Sample sample, Thread& thread, jobject runner, std::span<const Frame> frames, const SampleSink& sink);
 
   jvmtiEnv* jvmti_;
   JvmtiHost& host_;
   const ThreadLayout layout_;
   HotSpotThreads threads_{layout_, host_.threads()};
+  jdk::Lazy<MountedThread> mounted_;
   SignalStacks signals_;
   bool* precise_code_;
   bool is_zero_;

@@ -24,6 +24,8 @@ class HotSpotThreads {
     // For the sampler's thread alone.
     int64_t asked_at = 0;  // 0 unless it owes an answer to a signal
     bool is_ours = false;
+    Key carried = 0;  // the thread that it ran at each look since `carried_since`
+    int64_t carried_since = 0;
   };
   using Pointer = std::shared_ptr<Thread>;
 

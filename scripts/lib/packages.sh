@@ -17,6 +17,7 @@ CONFORMANCE_PACKAGES=(
   xz-utils
 )
 DEMO_PACKAGES=(
+  maven
   openjdk-17-jre-zero
 )
 LINT_PACKAGES=(
