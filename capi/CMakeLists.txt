@@ -9,8 +9,9 @@ string(REGEX REPLACE ".*visibility push\\(default\\)\n(.*)#pragma GCC visibility
 configure_file(jfrnative_natives.h.in ${headers}/jfrnative_natives.h @ONLY)
 
 add_library(jfrnative_headers INTERFACE)
-target_include_directories(jfrnative_headers INTERFACE ${headers})
-target_link_libraries(jfrnative_headers INTERFACE jfrnative_jni_headers)
+target_include_directories(jfrnative_headers INTERFACE $<BUILD_INTERFACE:${headers}> $<INSTALL_INTERFACE:include>)
+# Once installed, jni.h is the VM's to give.
+target_link_libraries(jfrnative_headers INTERFACE $<BUILD_INTERFACE:jfrnative_jni_headers>)
 
 set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 add_library(jfrnative SHARED $<TARGET_OBJECTS:jfrnative_capi> $<TARGET_OBJECTS:jfrnative_jni>)
@@ -41,7 +42,9 @@ add_custom_target(jfrnative_archive ALL DEPENDS ${archive})
 
 add_library(jfrnative_static INTERFACE)
 add_dependencies(jfrnative_static jfrnative_archive)
-target_link_libraries(jfrnative_static INTERFACE ${archive} jfrnative_headers m)
+target_link_libraries(jfrnative_static INTERFACE $<BUILD_INTERFACE:${archive}>
+                      $<INSTALL_INTERFACE:$<INSTALL_PREFIX>/lib/libjfrnative.a> jfrnative_headers m)
+set_target_properties(jfrnative_static PROPERTIES EXPORT_NAME static)
 
 add_library(jfrnative::jfrnative ALIAS jfrnative)
 add_library(jfrnative::static ALIAS jfrnative_static)

@@ -16,6 +16,11 @@ CONFORMANCE_PACKAGES=(
   jtreg7
   xz-utils
 )
+CROSS_PACKAGES=(
+  g++-aarch64-linux-gnu
+  googletest
+  qemu-user
+)
 DEMO_PACKAGES=(
   maven
   openjdk-17-jre-zero
@@ -25,6 +30,14 @@ LINT_PACKAGES=(
   clang-tidy-16
   jq
   shellcheck
+)
+PACKAGING_PACKAGES=(
+  dpkg-dev
+  file
+  git
+  man-db
+  maven
+  pkgconf
 )
 TEST_PACKAGES=(
   jattach
