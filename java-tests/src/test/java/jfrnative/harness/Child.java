@@ -97,6 +97,10 @@ public final class Child implements AutoCloseable {
 
   @Override
   public void close() {
+    kill();
+  }
+
+  public void kill() {
     process.destroyForcibly().onExit().join();
   }
 

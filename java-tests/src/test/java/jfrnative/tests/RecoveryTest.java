@@ -51,7 +51,7 @@ class RecoveryTest {
         Scenarios.await("events are committed", () -> committed.get(0) >= events);
         Thread.sleep(random.nextInt(20));
         switch (death) {
-          case KILL -> child.close();
+          case KILL -> child.kill();
           case SEGV -> Child.tool("sh", "-c", "kill -SEGV " + child.pid());
           case HALT -> child.send("");
         }
@@ -73,7 +73,7 @@ class RecoveryTest {
       child.awaitLine("ready");
       Run refused = Child.tool(Product.COMMAND, "recover", launch.file("tmp"), launch.file("early.jfr"));
       assertThat(refused.assertExitCode(1).stderr()).contains("still running");
-      child.close();
+      child.kill();
       dead = child.finish();
     }
     Path repository;
