@@ -1,8 +1,6 @@
 package jfrnative;
 
-import java.io.File;
 import java.lang.instrument.Instrumentation;
-import java.net.URISyntaxException;
 
 /** Loads the library before the program starts. The library takes these two fields, and does the rest. */
 public final class Agent {
@@ -11,20 +9,26 @@ public final class Agent {
 
     private Agent() {}
 
-    public static void premain(String agentOptions, Instrumentation given) throws URISyntaxException {
+    public static void premain(String agentOptions, Instrumentation given) {
+        if (instrumentation != null) {
+            // The library is loaded once, so it would never see these.
+            if (agentOptions != null && !agentOptions.equals(options)) {
+                stop("the agent jar is given twice; put all its options after one -javaagent");
+            }
+            return;
+        }
         instrumentation = given;
         options = agentOptions;
         try {
-            System.loadLibrary("jfrnative");
-        } catch (UnsatisfiedLinkError notOnPath) {
-            File jar = new File(Agent.class.getProtectionDomain().getCodeSource().getLocation().toURI());
-            try {
-                System.load(new File(jar.getParent(), System.mapLibraryName("jfrnative")).getPath());
-            } catch (UnsatisfiedLinkError notBesideJar) {
-                // An exception from here would make the VM abort with a core dump.
-                System.err.printf("jfrnative: %s; %s%n", notOnPath.getMessage(), notBesideJar.getMessage());
-                System.exit(1);
-            }
+            Library.load();
+        } catch (UnsatisfiedLinkError e) {
+            stop(e.getMessage());
         }
+    }
+
+    /** An exception from premain would make the VM abort with a core dump. */
+    private static void stop(String cause) {
+        System.err.println("jfrnative: ".concat(cause));
+        System.exit(1);
     }
 }

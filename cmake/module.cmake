@@ -26,7 +26,8 @@ endfunction()
 # jfrnative_jar(NAME [add_jar's arguments...]) builds lib/NAME.jar for the oldest JDK.
 include(UseJava)
 function(jfrnative_jar name)
-  set(CMAKE_JAVA_COMPILE_FLAGS -Xlint:all --release 11)
+  # The usual way to join strings takes an interpreter long to link.
+  set(CMAKE_JAVA_COMPILE_FLAGS -Xlint:all --release 11 -XDstringConcat=inline)
   if(JFRNATIVE_WERROR)
     list(APPEND CMAKE_JAVA_COMPILE_FLAGS -Werror)
   endif()

@@ -4,9 +4,10 @@ import java.nio.file.Path;
 
 /** Where the things under test are. Tests run in java-tests/. */
 public final class Product {
-  private static final Path BUILD = Path.of(System.getProperty("jfrnative.build", "../build")).toAbsolutePath();
+  static final Path BUILD = Path.of(System.getProperty("jfrnative.build", "../build")).toAbsolutePath();
 
   public static final Path LIBRARY = BUILD.resolve("lib/libjfrnative.so").normalize();
+  public static final Path AGENT_JAR = BUILD.resolve("lib/jfrnative-agent.jar").normalize();
   public static final Path COMMAND = BUILD.resolve("bin/jfrnative").normalize();
 
   /** Starts each error and warning. */
