@@ -95,6 +95,13 @@ MemberInfo* ClassFile::find_method(std::string_view name, std::string_view descr
   return find_member(pool, methods, name, descriptor);
 }
 
+MemberInfo& ClassFile::method_named(std::string_view name) {
+  for (MemberInfo& method : methods) {
+    if (pool.utf8(method.name) == name) return method;
+  }
+  throw Error("it has no method {}", name);
+}
+
 MemberInfo& ClassFile::add_field(uint16_t flags, std::string_view name, std::string_view descriptor) {
   return add_member(pool, fields, flags, name, descriptor);
 }

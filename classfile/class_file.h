@@ -61,6 +61,8 @@ struct ClassFile : ClassHeader {
   // Null if there is none. The pointers last until a member is added.
   MemberInfo* find_field(std::string_view name, std::string_view descriptor);
   MemberInfo* find_method(std::string_view name, std::string_view descriptor);
+  // The first of that name, for a method whose descriptor differs between JDKs. Throws if there is none.
+  MemberInfo& method_named(std::string_view name);
 
   // Each throws if the class has such a member already.
   MemberInfo& add_field(uint16_t flags, std::string_view name, std::string_view descriptor);

@@ -89,10 +89,10 @@ std::optional<Bytes> EventRewriter::on_load(Java java, jobject loader, ByteView 
   } else if (!traits.is_abstract && !definition->is_excluded) {
     if (!traits.has_event_members) result = add_members(java, *definition, class_file);
     definition->has_members = true;
-    if (eager_) {
+    if (const bool force = eager_; force || recording_) {
       const ByteView plain = result ? *result : class_file;
       Bytes bodies =
-          upcalls_.get(java).instrument_at_load(java, definition->type_id, superclass, loader == nullptr, plain);
+          upcalls_.get(java).instrument_at_load(java, definition->type_id, force, superclass, loader == nullptr, plain);
       definition->is_instrumented = !std::ranges::equal(bodies, plain);
       result = std::move(bodies);
     }

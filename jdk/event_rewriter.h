@@ -21,6 +21,8 @@ class EventRewriter {
 
   // Whether methods get their bodies at load, rather than by retransformation when their event is enabled.
   void set_eager(bool eager) { eager_ = eager; }
+  // While something records, those of enabled events do in any case, which spares a retransformation for each class.
+  void set_recording(bool recording) { recording_ = recording; }
 
   // Empty where the class stays as it is. Throws an Error for an event class that cannot be rewritten.
   std::optional<Bytes> on_load(Java java, jobject loader, ByteView class_file);
@@ -33,6 +35,7 @@ class EventRewriter {
   EventClasses& classes_;
   const Lazy<Upcalls>& upcalls_;
   std::atomic<bool> eager_ = false;
+  std::atomic<bool> recording_ = false;
 };
 
 }  // namespace jfrnative::jdk

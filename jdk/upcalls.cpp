@@ -1,5 +1,6 @@
 #include "jdk/upcalls.h"
 
+#include "jdk/eager_instrumentation.h"
 #include "jdk/jfr_module.h"
 
 namespace jfrnative::jdk {
@@ -12,7 +13,7 @@ constexpr const char* kStringPoolClass = "jdk/jfr/internal/StringPool";
 
 }  // namespace
 
-Upcalls::Upcalls(Java java) : upcalls_(java, java.find_class("jdk/jfr/internal/JVMUpcalls")) {
+Upcalls::Upcalls(Java java) : upcalls_(java, java.find_class(kUpcallsClass)) {
   takes_boot_flag_ = java.if_present(java->GetStaticMethodID(upcalls_.as_class(), "onRetransform", kWithBootFlag));
   jclass jvm = java.find_class(kJvmClass);
   const bool is_renamed = java.if_present(java->GetStaticFieldID(jvm, kRotationMonitor, "Ljava/lang/Object;"));
@@ -39,25 +40,24 @@ void Upcalls::reset_string_pool(Java java) const {
   java.call_static<void>(kStringPoolClass, "reset", reset_descriptor_, JNI_FALSE);
 }
 
-Bytes Upcalls::instrument(Java java, const char* name, jlong type_id, bool in_boot_loader, jclass type,
+Bytes Upcalls::instrument(Java java, const char* name, jlong type_id, jboolean force, bool in_boot_loader, jclass type,
                           ByteView bytes) const {
   const LocalFrame frame(java);
   jclass upcalls = upcalls_.as_class();
   jmethodID method = java.static_method(upcalls, name, takes_boot_flag_ ? kWithBootFlag : kWithoutBootFlag);
   jbyteArray array = java.new_bytes(bytes);
-  const jboolean force = JNI_TRUE;
   return java.bytes(takes_boot_flag_ ? java.call_static(upcalls, method, type_id, force,
                                                         static_cast<jboolean>(in_boot_loader), type, array)
                                      : java.call_static(upcalls, method, type_id, force, type, array));
 }
 
 Bytes Upcalls::instrument_again(Java java, jlong type_id, jclass type, ByteView class_file) const {
-  return instrument(java, "onRetransform", type_id, false, type, class_file);
+  return instrument(java, "onRetransform", type_id, JNI_TRUE, false, type, class_file);
 }
 
-Bytes Upcalls::instrument_at_load(Java java, jlong type_id, jclass superclass, bool in_boot_loader,
+Bytes Upcalls::instrument_at_load(Java java, jlong type_id, bool force, jclass superclass, bool in_boot_loader,
                                   ByteView class_file) const {
-  return instrument(java, "bytesForEagerInstrumentation", type_id, in_boot_loader, superclass, class_file);
+  return instrument(java, "bytesForEagerInstrumentation", type_id, force, in_boot_loader, superclass, class_file);
 }
 
 }  // namespace jfrnative::jdk

@@ -16,11 +16,14 @@ class Upcalls {
   void reset_string_pool(Java java) const;
 
   // The bytes that jdk.jfr wants a class to have, when it is retransformed or before it is first defined.
+  // Without `force`, an event that is disabled keeps its empty methods.
   Bytes instrument_again(Java java, jlong type_id, jclass type, ByteView class_file) const;
-  Bytes instrument_at_load(Java java, jlong type_id, jclass superclass, bool in_boot_loader, ByteView class_file) const;
+  Bytes instrument_at_load(Java java, jlong type_id, bool force, jclass superclass, bool in_boot_loader,
+                           ByteView class_file) const;
 
  private:
-  Bytes instrument(Java java, const char* name, jlong type_id, bool in_boot_loader, jclass type, ByteView bytes) const;
+  Bytes instrument(Java java, const char* name, jlong type_id, jboolean force, bool in_boot_loader, jclass type,
+                   ByteView bytes) const;
 
   GlobalRef upcalls_;
   bool takes_boot_flag_;

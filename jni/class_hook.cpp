@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "jdk/eager_instrumentation.h"
 #include "jdk/glue.h"
 #include "jdk/jfr_module.h"
 #include "jdk/string_paths.h"
@@ -59,6 +60,11 @@ ClassHook::ClassHook(Runtime& runtime) : runtime_(runtime), rewriter_(runtime.ev
 
 void ClassHook::set_eager(bool eager) {
   rewriter_.set_eager(eager);
+}
+
+void ClassHook::set_recording(jdk::Java java, bool recording) {
+  rewriter_.set_recording(recording);
+  if (runtime_.has_builtin_recorder) jdk::tell_vm_of_recording(java, recording);
 }
 
 const classfile::NativeWrapper* ClassHook::wrapper_of(const classfile::Member& method) const {
@@ -130,6 +136,9 @@ std::optional<Bytes> ClassHook::transform(jdk::Java java, jobject loader, std::s
       return rewrite_writer_class(java, redefined == nullptr, class_file);
     }
     if (loader == nullptr && jdk::is_string_pool(name)) return jdk::rewrite_string_path(java, class_file);
+    if (loader == nullptr && name == jdk::kUpcallsClass && runtime_.has_builtin_recorder) {
+      return jdk::rewrite_upcalls_class(class_file);
+    }
     if (loader == nullptr && name == kPerfClass && !runtime_.vm_structs && redefined == nullptr)
       return rewrite_perf_class(class_file);
     if (loader == nullptr && !runtime_.vm_structs && std::ranges::count(kCallersOfStubs, name) > 0) {

@@ -27,6 +27,7 @@ class ClassHook {
   std::optional<Bytes> transform(jdk::Java java, jobject loader, std::string_view name, jclass redefined,
                                  ByteView class_file) noexcept;
   void set_eager(bool eager);
+  void set_recording(jdk::Java java, bool recording);
   // Those of jdk.jfr.internal.JVM, as it was before we changed it. Empty until it has loaded.
   const std::vector<classfile::Member>& jvm_methods() const { return jvm_methods_; }
   // Null if that native has kept its name.

@@ -47,6 +47,7 @@ void jfr_begin_recording(JNIEnv* env, jclass /*jvm*/) {
   in_native(env, [](Runtime& runtime, Java java) {
     runtime.need_metadata(java);
     runtime.recorder.begin_recording();
+    runtime.class_hook.set_recording(java, true);
   });
 }
 
@@ -54,6 +55,7 @@ void jfr_end_recording(JNIEnv* env, jclass /*jvm*/) {
   in_native(env, [](Runtime& runtime, Java java) {
     runtime.vm_events.settle(java);
     runtime.recorder.end_recording();
+    runtime.class_hook.set_recording(java, false);
   });
 }
 

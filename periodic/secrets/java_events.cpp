@@ -8,14 +8,6 @@ namespace {
 constexpr const char* kFirstStringField = "$firstString";
 constexpr const char* kStringDescriptor = "Ljava/lang/String;";
 
-// Its descriptor differs between JDKs.
-classfile::MemberInfo& method_named(classfile::ClassFile& owner, std::string_view name) {
-  for (classfile::MemberInfo& method : owner.methods) {
-    if (owner.pool.utf8(method.name) == name) return method;
-  }
-  throw Error("it has no method {}, so secrets in the JDK's own events are not masked", name);
-}
-
 }  // namespace
 
 Bytes rewrite_event_writer(ByteView class_file) {
@@ -32,14 +24,14 @@ Bytes rewrite_event_writer(ByteView class_file) {
   mask.u1(kAload1).u1(kInvokeStatic);
   mask.u2(pool.add_method(kSecretMaskClass, "apply",
                           "(Ljava/lang/Object;Ljava/lang/String;Ljava/lang/String;)Ljava/lang/String;"));
-  prepend_code(pool, method_named(writer, "putString"), {mask.u1(kAstore1).finish(), 3, 2});
+  prepend_code(pool, writer.method_named("putString"), {mask.u1(kAstore1).finish(), 3, 2});
 
   classfile::Writer forget;
   forget.u1(kAload0)
       .u1(kAconstNull)
       .u1(kPutField)
       .u2(pool.add_field(writer.name(), kFirstStringField, kStringDescriptor));
-  prepend_code(pool, method_named(writer, "reset"), {forget.finish(), 2, 1});
+  prepend_code(pool, writer.method_named("reset"), {forget.finish(), 2, 1});
   return writer.write();
 }
 
