@@ -44,35 +44,54 @@ Key JavaThreads::group_key(Java java, jobject group) {
                                        {"name", java.optional_text(java->GetObjectField(group, ids.group_name))}});
 }
 
+const ThreadConstants& JavaThreads::thread_constants() {
+  std::call_once(prepared_, [&] { thread_constants_.emplace(recorder_.schema()); });
+  return *thread_constants_;
+}
+
+// All virtual threads are in one group, unless they have ended.
+Key JavaThreads::virtual_group(Java java, jobject thread) {
+  if (const Key known = virtual_group_) return known;
+  const jdk::LocalFrame frame(java);
+  const Key group = group_key(java, java.call(thread, ids_.get(java).group));
+  if (group == 0) return 0;
+  thread_constants().define_unnamed(recorder_.constants(), group);
+  return virtual_group_ = group;
+}
+
 void JavaThreads::define(Java java, jobject thread, Key key, Constants::Hold hold) {
   const Ids& ids = ids_.get(java);
   const jdk::LocalFrame frame(java);
-  const Type& pool = recorder_.schema().core().thread;
   const std::optional<std::string> name = java.optional_text(java->GetObjectField(thread, ids.name));
-  const bool is_virtual = this->is_virtual(java, thread);
-  Key group = is_virtual ? virtual_group_.load() : 0;
-  if (group == 0) {
-    group = group_key(java, java.call(thread, ids.group));
-    if (is_virtual && recorder_.constants().use(recorder_.schema().core().thread_group, group, Constants::Hold::kYes)) {
-      virtual_group_ = group;
-    }
+  ThreadConstants::Facts facts{.java_name = name, .is_virtual = is_virtual(java, thread)};
+  std::optional<OsFacts> told;
+  if (facts.is_virtual) {
+    facts.group = virtual_group(java, thread);
+  } else {
+    facts.group = group_key(java, java.call(thread, ids.group));
+    if (ask_vm_) told = ask_vm_(java, thread);
+    facts.os_name = told ? Value(told->name) : Value(name);
+    facts.os_id = told ? told->id : os_id_of(key);
   }
-  pid_t os_id = 0;
-  if (!is_virtual) {
-    const std::lock_guard lock(mutex_);
-    if (const auto known = platform_threads_.find(key); known != platform_threads_.end()) os_id = known->second.os_id;
+  thread_constants().define(recorder_.constants(), key, facts, hold);
+}
+
+pid_t JavaThreads::os_id_of(Key key) const {
+  const std::lock_guard lock(mutex_);
+  const auto known = platform_threads_.find(key);
+  return known == platform_threads_.end() ? 0 : known->second.os_id;
+}
+
+// Returns whether it took a hold.
+bool JavaThreads::hold_carried(Java java, jobject thread, Key key) {
+  auto* name = static_cast<jstring>(java->GetObjectField(thread, ids_.get(java).name));
+  const bool is_named = name == nullptr || java->GetStringLength(name) > 0;
+  java->DeleteLocalRef(name);
+  if (!is_named && virtual_group(java, thread) != 0) return false;
+  if (!recorder_.constants().use(recorder_.schema().core().thread, key, Constants::Hold::kYes)) {
+    define(java, thread, key, Constants::Hold::kYes);
   }
-  const std::optional<OsFacts> told = ask_vm_ && !is_virtual ? ask_vm_(java, thread) : std::nullopt;
-  recorder_.constants().define(pool, key,
-                               {{"osName", told         ? Value(told->name)
-                                           : is_virtual ? Value()
-                                                        : Value(name)},
-                                {"osThreadId", told ? told->id : os_id},
-                                {"javaName", name},
-                                {"javaThreadId", key},
-                                {"group", group},
-                                {"virtual", is_virtual}},
-                               hold);
+  return true;
 }
 
 Key JavaThreads::key(Java java, jobject thread) {
@@ -95,15 +114,16 @@ void JavaThreads::remember_name(Java java, jobject thread, Key key, std::optiona
 void JavaThreads::identify(Java java, ThreadState& state, jobject thread) {
   const Key key = id_of(java, thread);
   if (key == state.key || key == 0) return;  // 0: an attaching thread's object is still being constructed
-  const Type& pool = recorder_.schema().core().thread;
   const IdScope scope(recorder_.threads(), state);
   const jclass carried = ids_.get(java).carried_class.as_class();
   const bool is_carried = carried != nullptr && java->IsInstanceOf(thread, carried);
-  if (!is_carried) remember_name(java, thread, key, state.os_id);
-  if (!is_carried || !recorder_.constants().use(pool, key, Constants::Hold::kYes)) {
+  if (!is_carried) {
+    remember_name(java, thread, key, state.os_id);
     define(java, thread, key, Constants::Hold::kYes);
   }
+  const bool holds_key = !is_carried || hold_carried(java, thread, key);
   release(state);
+  state.holds_key = holds_key;
   state.carries_virtual_thread = is_carried;
   // Under the lock, or set_excluded could look for the key just before it is here.
   const std::lock_guard lock(mutex_);
@@ -119,11 +139,14 @@ Key JavaThreads::hold_native(std::string_view name, pid_t os_id) {
 }
 
 void JavaThreads::identify_native(ThreadState& state) {
-  if (state.key == 0) state.key = hold_native(current_thread_name(), state.os_id);
+  if (state.key != 0) return;
+  state.key = hold_native(current_thread_name(), state.os_id);
+  state.holds_key = true;
 }
 
 void JavaThreads::release(ThreadState& state) {
-  if (const Key key = state.key.exchange(0)) recorder_.constants().release(recorder_.schema().core().thread, key);
+  const Key key = state.key.exchange(0);
+  if (std::exchange(state.holds_key, false)) recorder_.constants().release(recorder_.schema().core().thread, key);
 }
 
 void JavaThreads::on_start(Java java, jobject thread) {

@@ -5,6 +5,7 @@
 
 #include "jdk/references.h"
 #include "recorder/recorder.h"
+#include "recorder/thread_constants.h"
 
 namespace jfrnative::host {
 
@@ -67,12 +68,18 @@ class JavaThreads {
 
   bool is_virtual(jdk::Java java, jobject thread) const;
   void define(jdk::Java java, jobject thread, Key key, Constants::Hold hold);
+  bool hold_carried(jdk::Java java, jobject thread, Key key);
+  pid_t os_id_of(Key key) const;
+  const ThreadConstants& thread_constants();
+  Key virtual_group(jdk::Java java, jobject thread);
   void remember_name(jdk::Java java, jobject thread, Key key, std::optional<pid_t> os_id);
   Key group_key(jdk::Java java, jobject group);
 
   Recorder& recorder_;
   jdk::Lazy<Ids> ids_;
   AskVm ask_vm_;
+  std::once_flag prepared_;
+  std::optional<ThreadConstants> thread_constants_;
   std::atomic<Key> next_native_key_ = INT32_MAX;  // counts down: some readers keep keys in 32 bits
   std::atomic<Key> virtual_group_ = 0;
 

@@ -20,7 +20,8 @@ ChunkWriter::ChunkWriter(Schema& schema, const Constants& constants, File file, 
     : schema_(schema),
       constants_(constants),
       file_(std::move(file), offset, start, header_pool_of(schema)),
-      patience_(patience) {}
+      patience_(patience),
+      threads_(schema) {}
 
 const Type* ChunkWriter::event_type(uint64_t id) {
   if (const auto known = event_types_.find(id); known != event_types_.end()) return known->second;
@@ -51,12 +52,20 @@ uint64_t ChunkWriter::write_events(std::span<const ByteView> events) {
   return count;
 }
 
+bool ChunkWriter::copy(const Wanted& wanted, Bytes& out) {
+  if (constants_.copy(*wanted.pool, wanted.key, out)) return true;
+  if (wanted.pool != &schema_.core().thread || wanted.key == 0) return false;
+  if (group_of_unnamed_ == 0) group_of_unnamed_ = threads_.group_of_unnamed(constants_);
+  if (group_of_unnamed_ != 0) threads_.append_unnamed(out, wanted.key, group_of_unnamed_);
+  return group_of_unnamed_ != 0;
+}
+
 bool ChunkWriter::gather(const Wanted& wanted) {
   Pool& pool = gathered_[wanted.pool->id];
   const size_t entry_start = pool.entries.size();
   append_varint(pool.entries, wanted.key);
   const size_t content_start = pool.entries.size();
-  if (!constants_.copy(*wanted.pool, wanted.key, pool.entries)) {
+  if (!copy(wanted, pool.entries)) {
     pool.entries.resize(entry_start);
     return false;
   }

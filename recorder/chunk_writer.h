@@ -6,6 +6,7 @@
 #include <span>
 
 #include "recorder/constants.h"
+#include "recorder/thread_constants.h"
 #include "repository/chunk_file.h"
 
 namespace jfrnative {
@@ -44,6 +45,7 @@ class ChunkWriter {
   }
   void want_if_new(const Type& pool, Key key, uint64_t id);
   const Type* event_type(uint64_t id);
+  bool copy(const Wanted& wanted, Bytes& out);
   void gather();
   bool gather(const Wanted& wanted);
 
@@ -51,6 +53,8 @@ class ChunkWriter {
   const Constants& constants_;
   ChunkFile file_;
   std::chrono::milliseconds patience_;
+  ThreadConstants threads_;
+  Key group_of_unnamed_ = 0;
 
   HashMap<uint64_t, const Type*> event_types_;
   std::vector<uint64_t> event_type_ids_;

@@ -15,9 +15,10 @@ namespace jfrnative {
 // Belongs to one thread of the OS. Others read only its atomics.
 struct ThreadState {
   pid_t os_id = 0;
-  // The thread constant that it holds, 0 until the host identifies it. A carrier has the key of its virtual thread.
+  // Its thread constant, 0 until the host identifies it. A carrier has the key of its virtual thread.
   std::atomic<Key> key = 0;
   std::atomic<bool> excluded = false;
+  bool holds_key = false;  // not that of a virtual thread without a name, which has no constant
   bool carries_virtual_thread = false;
   std::atomic<uint64_t> scope_epoch = 0;  // see IdScope
 

@@ -60,8 +60,10 @@ final class CompiledPaths {
             return null;
         }
         Writer writer = known == null ? new Writer() : known;
-        writer.eventWriter = eventWriter;
-        writer.shared = sharedAddress();
+        if (writer.eventWriter != eventWriter) {
+            writer.shared = sharedAddress();
+            writer.eventWriter = eventWriter;
+        }
         writer.threadId = threadId;
         if (known == null) {
             WRITERS.set(writer);
