@@ -5,35 +5,45 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * Runs workloads on one JVM under its own recorder and under jfrnative, in turn, and prints a Markdown table.
+ * Runs workloads under a reference and under jfrnative, in turn, and prints a Markdown table.
  *
- * <p>Usage: {@code java Compare LAUNCHER JAVA PAIRS SCALE WORKLOAD...}. A ratio is the worse of two: up to the last
+ * <p>Usage: {@code java Compare PAIRS SCALE WORKLOAD... -- REFERENCE... -- OURS...}, the last two being commands that
+ * start a VM. With {@code -Dbare=true} the reference records nothing. A ratio is the worse of two: up to the last
  * commit, and including stop(). Exits with 1 if jfrnative lost an event.
  */
 public final class Compare {
+    private static final String BARE = "-Dbare=true";
     private static final List<String> YARDSTICK = List.of("plain", "text", "stack16", "stack56", "threads8", "dump");
+    /** Workloads that are others under flags. */
+    private static final Map<String, List<String>> VARIANTS = Map.of(
+            "interpreted", List.of("-Xint", "Wide", "few-stacks"),
+            "mixed", List.of("-XX:CompileCommand=quiet", "-XX:CompileCommand=exclude,Wide::left", "Wide", "few-stacks"),
+            "dump-tmpfs", List.of("-Djava.io.tmpdir=/dev/shm", "Yardstick", "dump"));
 
     private record Run(String unit, double kept, double cost, double total) {}
 
     private Compare() {}
 
     public static void main(String[] args) throws Exception {
-        List<String> builtin = List.of(args[1]);
-        List<String> ours = List.of(args[0], "run", "--", args[1]);
-        int pairs = Integer.parseInt(args[2]);
+        List<String> words = List.of(args);
+        List<String> reference = words.subList(words.indexOf("--") + 1, words.size());
+        List<String> ours = reference.subList(reference.indexOf("--") + 1, reference.size());
+        reference = reference.subList(0, reference.indexOf("--"));
         boolean lost = false;
-        System.out.println("| Workload | Unit | HotSpot | Kept | jfrnative | Kept | Ratio |\n|---|---|--:|--:|--:|--:|--:|");
-        for (String workload : List.of(args).subList(4, args.length)) {
+        System.out.printf("| Workload | Unit | %s | jfrnative | Ratio |%n|---|---|--:|--:|--:|%n",
+                reference.contains(BARE) ? "Not recording" : "HotSpot");
+        for (String workload : words.subList(2, words.indexOf("--"))) {
             List<Run> theirRuns = new ArrayList<>();
             List<Run> ourRuns = new ArrayList<>();
-            for (int pair = 0; pair < pairs; pair++) {
-                theirRuns.add(measure(builtin, workload, args[3]));
-                ourRuns.add(measure(ours, workload, args[3]));
+            for (int pair = 0; pair < Integer.parseInt(args[0]); pair++) {
+                theirRuns.add(measure(reference, workload, args[1]));
+                ourRuns.add(measure(ours, workload, args[1]));
             }
             double ratio = Math.min(ratio(theirRuns, ourRuns, Run::cost), ratio(theirRuns, ourRuns, Run::total));
             System.out.printf(Locale.ROOT, "| `%s` | %s | %s | %s | %.2fx |%n", workload, ourRuns.get(0).unit(),
@@ -44,32 +54,50 @@ public final class Compare {
     }
 
     private static Run measure(List<String> java, String workload, String scale) throws Exception {
-        if (workload.equals("launch")) {
-            Path file = Files.createTempFile("launch", ".jfr");
-            double millis = millisOf(java, "-XX:StartFlightRecording=filename=" + file, "Yardstick", "launch");
-            double kept = Files.size(file) > 0 ? 1 : 0;
-            Files.delete(file);
-            return new Run("ms", kept, millis, millis);
-        }
-        if (workload.equals("idle-launch")) {
-            double millis = millisOf(java, "Yardstick", "launch");
-            return new Run("ms", 1, millis, millis);
-        }
-        String mode = workload.equals("interpreted") ? "-Xint" : "-Xmixed";
-        List<String> lines = run(java, mode, YARDSTICK.contains(workload) ? "Yardstick" : "Wide", workload, scale);
+        return switch (workload) {
+            case "launch" -> recordedLaunch(java);
+            case "idle-launch" -> timed(java, "Yardstick", "launch");
+            case "idle-classes" -> timed(java, "Wide", "load-classes", scale);
+            case "memory" -> addedMemory(java, scale);
+            default -> reported(java, VARIANTS.getOrDefault(workload,
+                    List.of(YARDSTICK.contains(workload) ? "Yardstick" : "Wide", workload)), scale);
+        };
+    }
+
+    private static Run recordedLaunch(List<String> java) throws Exception {
+        Path file = Files.createTempFile("launch", ".jfr");
+        Run run = timed(java, "-XX:StartFlightRecording=filename=" + file, "Yardstick", "launch");
+        double kept = Files.size(file) > 0 ? 1 : 0;
+        Files.delete(file);
+        return new Run(run.unit(), kept, run.cost(), run.total());
+    }
+
+    private static Run addedMemory(List<String> java, String scale) throws Exception {
+        List<String> program = List.of("-Xms256m", "-Xmx256m", "-XX:+AlwaysPreTouch", "Wide", "memory");
+        Run recorded = reported(java, program, scale);
+        double added = recorded.total() - reported(concat(java, List.of(BARE)), program, scale).total();
+        return new Run(recorded.unit(), recorded.kept(), added, added);
+    }
+
+    private static Run reported(List<String> java, List<String> program, String scale) throws Exception {
+        List<String> lines = run(java, concat(program, List.of(scale)));
         String[] words = lines.get(lines.size() - 1).split(" ");
         return new Run(words[1], Double.parseDouble(words[2]), Double.parseDouble(words[3]), Double.parseDouble(words[4]));
     }
 
-    private static double millisOf(List<String> java, String... arguments) throws Exception {
+    private static Run timed(List<String> java, String... arguments) throws Exception {
         long begin = System.nanoTime();
-        run(java, arguments);
-        return (System.nanoTime() - begin) / 1e6;
+        run(java, List.of(arguments));
+        double millis = (System.nanoTime() - begin) / 1e6;
+        return new Run("ms", 1, millis, millis);
     }
 
-    private static List<String> run(List<String> java, String... arguments) throws Exception {
-        List<String> command = Stream.of(java, List.of("-cp", System.getProperty("java.class.path")), List.of(arguments))
-                .flatMap(List::stream).toList();
+    private static List<String> concat(List<String> first, List<String> second) {
+        return Stream.concat(first.stream(), second.stream()).toList();
+    }
+
+    private static List<String> run(List<String> java, List<String> arguments) throws Exception {
+        List<String> command = concat(concat(java, List.of("-cp", System.getProperty("java.class.path"))), arguments);
         Process process = new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT).start();
         String printed = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
         if (process.waitFor() != 0) throw new IOException(String.join(" ", command) + " failed:\n" + printed);
@@ -83,8 +111,8 @@ public final class Compare {
 
     private static String describe(List<Run> runs) {
         double kept = runs.stream().mapToDouble(Run::kept).min().orElseThrow();
-        return String.format(Locale.ROOT, "%,.1f | %s", median(runs.stream().map(Run::total)),
-                kept == 1 ? "all" : String.format(Locale.ROOT, "%.1f%%", Math.floor(kept * 1000) / 10));
+        return String.format(Locale.ROOT, "%,.1f%s", median(runs.stream().map(Run::total)),
+                kept == 1 ? "" : String.format(Locale.ROOT, " (kept %.1f%%)", Math.floor(kept * 1000) / 10));
     }
 
     private static double median(Stream<Double> values) {

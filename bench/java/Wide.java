@@ -1,3 +1,4 @@
+import java.io.InputStream;
 import java.lang.reflect.Method;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -5,7 +6,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Locale;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.SynchronousQueue;
@@ -20,12 +20,11 @@ import jdk.jfr.Name;
 import jdk.jfr.Recording;
 import jdk.jfr.StackTrace;
 import jdk.jfr.ValueDescriptor;
-import jdk.jfr.consumer.RecordingFile;
 import jdk.jfr.consumer.RecordingStream;
 
 /**
  * The workloads beyond Yardstick's, with its usage and output: {@code java Wide WORKLOAD SCALE} prints
- * {@code WORKLOAD UNIT KEPT COST TOTAL}.
+ * {@code wide UNIT KEPT COST TOTAL}.
  */
 public final class Wide {
     @Name("wide.Traced")
@@ -42,30 +41,45 @@ public final class Wide {
         String f0 = "GET", f1 = "ok", f2 = "eu-west", f3, f4;
     }
 
-    private interface Work { void run(int count) throws Exception; }
+    @Name("wide.Plugin")
+    public static final class Plugin extends Event {
+        int index;
 
-    private static String workload;
+        public Plugin() {}
+    }
+
+    private static final class OneClassLoader extends ClassLoader {
+        Class<?> define(byte[] bytes) { return defineClass(null, bytes, 0, bytes.length); }
+    }
+
+    private static final List<Class<?>> loaded = new ArrayList<>();
     private static int nextPath;
 
     private Wide() {}
 
     public static void main(String[] args) throws Exception {
-        workload = args[0];
+        String workload = args[0];
         double scale = Double.parseDouble(args[1]);
         String megabyte = "x".repeat(1 << 20);
         switch (workload) {
-            case "unique-stacks" -> measure(200_000 * scale, each(i -> left(nextPath++, 24)));
-            case "deep-stacks" -> measure(100_000 * scale, each(i -> left(i & 255, 200)));
-            case "interpreted" -> measure(30_000 * scale, each(i -> left(i & 1023, 16)));
-            case "live-stacks" -> measure(1_000_000 * scale, each(i -> left(i % 100_000, 20)));
-            case "unique-strings" -> measure(1_000_000 * scale, each(i -> text("/orders/by-customer/" + i)));
-            case "large-strings" -> measure(100 * scale, each(i -> text(i + megabyte)));
-            case "fields50" -> measure(500_000 * scale, each(Wide::fields));
+            case "unique-stacks" -> Meter.measure(200_000 * scale, each(i -> left(nextPath++, 24)));
+            case "deep-stacks" -> Meter.measure(100_000 * scale, each(i -> left(i & 255, 200)));
+            case "few-stacks" -> Meter.measure(30_000 * scale, each(i -> left(i & 1023, 16)));
+            case "live-stacks" -> Meter.measure(1_000_000 * scale, each(i -> left(i % 100_000, 20)));
+            case "unique-strings" -> Meter.measure(1_000_000 * scale, each(i -> text("/orders/by-customer/" + i)));
+            case "large-strings" -> Meter.measure(100 * scale, each(i -> text(i + megabyte)));
+            case "fields50" -> Meter.measure(500_000 * scale, each(Wide::fields));
             case "types2000" -> types((int) (2000 * scale));
-            case "threads200" -> measure(2_000_000 * scale, count -> inThreads(200, 200, count));
-            case "threads5000" -> measure(2_000_000 * scale, count -> inThreads(5000, 5000, count));
-            case "short-threads" -> measure(10_000 * scale, count -> inThreads(count, 4, count));
-            case "virtual-threads" -> measure(1_000_000 * scale, Wide::inVirtualThreads);
+            case "threads200" -> Meter.measure(2_000_000 * scale, count -> inThreads(200, 200, count));
+            case "threads5000" -> Meter.measure(2_000_000 * scale, count -> inThreads(5000, 5000, count));
+            case "short-threads" -> Meter.measure(10_000 * scale, count -> inThreads(count, 4, count));
+            case "virtual-threads" -> Meter.measure(1_000_000 * scale, count -> inVirtualThreads(count, false));
+            case "named-virtual-threads" -> Meter.measure(1_000_000 * scale, count -> inVirtualThreads(count, true));
+            case "event-classes" -> eventClasses((int) (2000 * scale));
+            case "load-classes" -> loadClasses((int) (10_000 * scale));
+            case "file-size" -> fileSize((int) (200_000 * scale));
+            case "memory" -> memory((int) (8 * 1_048_576 * scale));
+            case "jcmd-start" -> jcmdStart();
             case "disabled" -> disabled((int) (200_000_000 * scale));
             case "slowest-commits" -> slowestCommits((int) (5_000_000 * scale));
             case "stream-latency" -> streamLatency();
@@ -107,7 +121,7 @@ public final class Wide {
         event.commit();
     }
 
-    private static Work each(IntConsumer body) {
+    private static Meter.Work each(IntConsumer body) {
         return count -> { for (int i = 0; i < count; i++) body.accept(i); };
     }
 
@@ -122,10 +136,16 @@ public final class Wide {
         for (Thread thread : running) thread.join();
     }
 
-    private static void inVirtualThreads(int count) throws Exception {
+    private static void inVirtualThreads(int count, boolean named) throws Exception {
         Method factory = Executors.class.getMethod("newVirtualThreadPerTaskExecutor");
         ExecutorService executor = (ExecutorService) factory.invoke(null);
-        for (int i = 0; i < count; i++) executor.execute(() -> traced(0));
+        for (int i = 0; i < count; i++) {
+            String name = named ? "handler-" + i : null;
+            executor.execute(() -> {
+                if (name != null) Thread.currentThread().setName(name);
+                traced(0);
+            });
+        }
         executor.shutdown();
         executor.awaitTermination(10, TimeUnit.MINUTES);
     }
@@ -133,7 +153,7 @@ public final class Wide {
     private static void types(int count) throws Exception {
         List<ValueDescriptor> fields = List.of(new ValueDescriptor(int.class, "index"));
         List<EventFactory> factories = new ArrayList<>();
-        record(count, ignored -> {
+        Meter.record(count, ignored -> {
             for (int i = 0; i < count; i++) {
                 factories.add(EventFactory.create(List.of(new AnnotationElement(Name.class, "wide.Type" + i)), fields));
                 factories.get(i).newEvent().commit();
@@ -141,60 +161,30 @@ public final class Wide {
         }, true);
     }
 
-    private static void measure(double count, Work work) throws Exception {
-        for (int round = 0; round < 3; round++) record((int) count / 5, work, false);
-        record((int) count, work, true);
-    }
-
-    private static void record(int count, Work work, boolean reports) throws Exception {
-        try (Recording recording = new Recording()) {
-            recording.start();
-            long begin = System.nanoTime();
-            work.run(count);
-            double cost = System.nanoTime() - begin;
-            recording.stop();
-            double total = System.nanoTime() - begin;
-            if (reports) report("ns/event", eventsIn(recording) / count, cost / count, total / count);
-        }
-    }
-
-    private static double eventsIn(Recording recording) throws Exception {
-        Path file = Files.createTempFile("wide", ".jfr");
-        recording.dump(file);
-        long count = 0;
-        try (RecordingFile in = new RecordingFile(file)) {
-            while (in.hasMoreEvents()) {
-                if (in.readEvent().getEventType().getName().startsWith("wide.")) count++;
-            }
-        }
-        Files.delete(file);
-        return count;
-    }
-
     /** The class is instrumented, as in a program that has recorded before. */
     private static void disabled(int count) throws Exception {
-        record(1, each(Wide::traced), false);
+        Meter.record(1, each(Wide::traced), false);
         each(Wide::traced).run(count / 5);
         long begin = System.nanoTime();
         each(Wide::traced).run(count);
-        report("ns/event", 1, (System.nanoTime() - begin) / (double) count);
+        Meter.report("ns/event", 1, (System.nanoTime() - begin) / (double) count);
     }
 
     /** The 99.99th percentile, while chunks fill and rotate. */
     private static void slowestCommits(int count) throws Exception {
         long[] nanos = new long[count];
-        Work timed = each(i -> {
+        Meter.Work timed = each(i -> {
             long begin = System.nanoTime();
             left(i & 1023, 16);
             nanos[i] = System.nanoTime() - begin;
         });
-        record(count / 5, timed, false);
+        Meter.record(count / 5, timed, false);
         try (Recording recording = new Recording()) {
             recording.start();
             timed.run(count);
             recording.stop();
             Arrays.sort(nanos);
-            report("ns", eventsIn(recording) / count, nanos[(int) (count * 0.9999)]);
+            Meter.report("ns", Meter.eventsIn(recording) / count, nanos[(int) (count * 0.9999)]);
         }
     }
 
@@ -212,7 +202,7 @@ public final class Wide {
                 nanos[round] = delivered.take() - begin;
             }
             Arrays.sort(nanos);
-            report("ms", 1, nanos[rounds / 2] / 1e6);
+            Meter.report("ms", 1, nanos[rounds / 2] / 1e6);
         }
     }
 
@@ -227,15 +217,60 @@ public final class Wide {
             recording.dump(file);
             Duration took = Duration.ofNanos(System.nanoTime() - begin);
             Files.delete(file);
-            report("ms", eventsIn(recording) / count, took.toNanos() / 1e6);
+            Meter.report("ms", Meter.eventsIn(recording) / count, took.toNanos() / 1e6);
         }
     }
 
-    private static void report(String unit, double kept, double cost) {
-        report(unit, kept, cost, cost);
+    private static void fileSize(int count) throws Exception {
+        try (Recording recording = new Recording()) {
+            recording.start();
+            for (int i = 0; i < count; i++) {
+                left(i & 1023, 16);
+                text("/api/v2/accounts/" + (i & 255) + "/transactions");
+            }
+            recording.stop();
+            Meter.report("KB", Meter.eventsIn(recording) / (2 * count), recording.getSize() / 1e3);
+        }
     }
 
-    private static void report(String unit, double kept, double cost, double total) {
-        System.out.printf(Locale.ROOT, "%s %s %.9f %.3f %.3f%n", workload, unit, kept, cost, total);
+    /** The peak of resident memory. */
+    private static void memory(int count) throws Exception {
+        try (Recording recording = Meter.start()) {
+            inThreads(8, 8, count);
+            if (recording != null) recording.stop();
+            String peak = Files.readAllLines(Path.of("/proc/self/status")).stream()
+                    .filter(line -> line.startsWith("VmHWM:")).findFirst().orElseThrow();
+            Meter.report("MB", Meter.kept(recording, count), Long.parseLong(peak.split("\\s+")[1]) / 1024.0);
+        }
+    }
+
+    /** From the start of jcmd until an event is enabled. */
+    private static void jcmdStart() throws Exception {
+        String jcmd = Path.of(System.getProperty("java.home"), "bin", "jcmd").toString();
+        long begin = System.nanoTime();
+        Process process = new ProcessBuilder(jcmd, Long.toString(ProcessHandle.current().pid()), "JFR.start").start();
+        while (!new Traced().isEnabled() && process.isAlive()) Thread.sleep(1);
+        Meter.report("ms", new Traced().isEnabled() ? 1 : 0, (System.nanoTime() - begin) / 1e6);
+        process.waitFor();
+    }
+
+    /** The caller times the whole process. */
+    private static void loadClasses(int count) throws Exception {
+        try (InputStream in = Wide.class.getResourceAsStream("Meter.class")) {
+            byte[] bytes = in.readAllBytes();
+            for (int i = 0; i < count; i++) new OneClassLoader().define(bytes);
+        }
+    }
+
+    private static void eventClasses(int count) throws Exception {
+        try (InputStream in = Wide.class.getResourceAsStream("Wide$Plugin.class")) {
+            byte[] bytes = in.readAllBytes();
+            Meter.record(count, ignored -> {
+                for (int i = 0; i < count; i++) {
+                    loaded.add(new OneClassLoader().define(bytes));
+                    ((Event) loaded.get(i).getConstructor().newInstance()).commit();
+                }
+            }, true);
+        }
     }
 }
