@@ -61,7 +61,7 @@ class ChunkWriter {
   uint64_t metadata_id_ = 0;
 
   std::array<uint64_t, 4096> recent_{};  // answers most look-ups in `seen_`
-  HashSet<uint64_t> seen_;
+  tsl::robin_set<uint64_t, ConstantIdHash> seen_;
   HashSet<uint64_t> seen_enumerations_;
   std::vector<Wanted> wanted_;
   std::vector<Wanted> undefined_strings_;

@@ -10,8 +10,8 @@
 namespace jfrnative {
 
 size_t Constants::footprint_of(const Entry& entry) {
-  constexpr size_t kTablesAndAllocator = 96;
-  return sizeof entry + kTablesAndAllocator + entry.content.size();
+  constexpr size_t kTablesAndAllocator = 80;
+  return sizeof entry + kTablesAndAllocator + entry.size;
 }
 
 Constants::Entry* Constants::find(const Type& pool, Key key) const {
@@ -27,13 +27,12 @@ Key Constants::touch(Entry& entry, Hold hold) {
 
 Constants::Entry& Constants::put(const Type& pool, Key key, ByteView encoded) {
   std::unique_ptr<Entry>& entry = entries_[constant_id(pool, key)];
-  if (!entry) {
-    entry = std::make_unique<Entry>(Entry{&pool, key});
-    if (pool.is_enumeration) enumerations_[pool.id].push_back(key);
-  } else if (std::ranges::equal(entry->content, encoded)) {
-    return *entry;
-  }
-  entry->content.assign(encoded.begin(), encoded.end());
+  if (entry && std::ranges::equal(entry->content(), encoded)) return *entry;
+  if (!entry && pool.is_enumeration) enumerations_[pool.id].push_back(key);
+  if (entry) by_content_.erase(entry->content_hash);
+  entry.reset(new (encoded)
+                  Entry{.pool = &pool, .key = key, .size = encoded.size(), .holds = entry ? entry->holds : 0});
+  std::ranges::copy(encoded, reinterpret_cast<uint8_t*>(entry.get() + 1));
   if (&pool != &schema_.core().stack_trace) growth_ += footprint_of(*entry);
   mirror(pool.id, key, encoded);
   return *entry;
@@ -44,7 +43,7 @@ Key Constants::intern(const Type& pool, ByteView encoded, Hold hold) {
   const std::lock_guard lock(mutex_);
   const auto known = by_content_.find(hash);
   if (known != by_content_.end() && known->second->pool == &pool &&
-      std::ranges::equal(known->second->content, encoded)) {
+      std::ranges::equal(known->second->content(), encoded)) {
     return touch(*known->second, hold);
   }
   Entry& entry = put(pool, ++next_keys_[pool.id], encoded);
@@ -120,7 +119,7 @@ Bytes Constants::encode(const Type& type, std::initializer_list<Field> fields) {
 bool Constants::copy(const Type& pool, Key key, Bytes& out) const {
   const std::lock_guard lock(mutex_);
   const Entry* entry = find(pool, key);
-  if (entry != nullptr) append_bytes(out, entry->content);
+  if (entry != nullptr) append_bytes(out, entry->content());
   return entry != nullptr;
 }
 
@@ -162,7 +161,7 @@ void Constants::rewrite_mirror() {
     JournalLog& log = mirror_.emplace(mirror_directory_);
     for (const auto& [key, descriptor] : schema_.descriptors()) log.append(journal::kMetadataPool, key, *descriptor);
     for (const auto& [id, entry] : entries_) {
-      log.append(static_cast<uint32_t>(entry->pool->id), entry->key, entry->content);
+      log.append(static_cast<uint32_t>(entry->pool->id), entry->key, entry->content());
     }
     log.install();
     unmirrored_.rearm();
@@ -182,11 +181,11 @@ void Constants::begin_generation() {
 }
 
 void Constants::collect(const HashSet<uint64_t>& roots, const Type* kept_pool) {
-  HashMap<uint64_t, std::unique_ptr<Entry>> swept;  // freed after the lock is released
+  Entries swept;  // freed after the lock is released
   const std::lock_guard lock(mutex_);
-  std::vector<Entry*> pending;
+  std::vector<Entry*> reached;
   const auto reach = [&](Entry* entry) {
-    if (entry != nullptr && !std::exchange(entry->reached, true)) pending.push_back(entry);
+    if (entry != nullptr && !std::exchange(entry->reached, true)) reached.push_back(entry);
   };
   for (const auto& [id, entry] : entries_) {
     if (entry->holds > 0 || entry->generation == generation() || entry->pool == kept_pool ||
@@ -195,14 +194,14 @@ void Constants::collect(const HashSet<uint64_t>& roots, const Type* kept_pool) {
     }
   }
   auto visit = [&](const Type& pool, Key key) { reach(find(pool, key)); };
-  while (!pending.empty()) {
-    const Entry& entry = *pending.back();
-    pending.pop_back();
-    Reader in(entry.content);
-    visit_references(*entry.pool, in, visit);
+  // NOLINTNEXTLINE(modernize-loop-convert): it grows meanwhile
+  for (size_t next = 0; next < reached.size(); next++) {
+    Reader in(reached[next]->content());
+    visit_references(*reached[next]->pool, in, visit);
   }
 
   swept.swap(entries_);
+  entries_.reserve(reached.size());
   by_content_ = {};
   size_t footprint = 0;
   for (auto next = swept.begin(); next != swept.end(); ++next) {

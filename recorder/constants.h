@@ -20,6 +20,11 @@ inline uint64_t constant_id(const Type& pool, Key key) {
   return pool.id << 48 ^ key;
 }
 
+// Keys are handed out in sequence, so runs of them are kept side by side in a table, which spares most cache misses.
+struct ConstantIdHash {
+  size_t operator()(uint64_t id) const { return Hash()(id >> 3) << 3 | (id & 7); }
+};
+
 // Every constant that an event may refer to, encoded, and mirrored in the journal. Thread-safe.
 //
 // A key is never used again for something else. A constant stays while it is held, while it has been used since the
@@ -69,15 +74,21 @@ class Constants {
   void collect(const HashSet<uint64_t>& roots, const Type* kept_pool);
 
  private:
+  // Its content follows it.
   struct Entry {
+    static void* operator new(size_t size, ByteView content) { return ::operator new(size + content.size()); }
+    static void operator delete(void* entry) { ::operator delete(entry); }
+    ByteView content() const { return {reinterpret_cast<const uint8_t*>(this + 1), size}; }
+
     const Type* pool;
     Key key;
+    size_t size;
     uint64_t generation = 0;
     uint32_t holds = 0;
     bool reached = false;
     uint64_t content_hash = 0;  // 0 unless it is interned
-    Bytes content;
   };
+  using Entries = tsl::robin_map<uint64_t, std::unique_ptr<Entry>, ConstantIdHash>;
 
   static size_t footprint_of(const Entry& entry);
   Entry* find(const Type& pool, Key key) const;
@@ -93,7 +104,7 @@ class Constants {
   std::atomic<size_t> growth_ = 0;
 
   mutable std::mutex mutex_;
-  HashMap<uint64_t, std::unique_ptr<Entry>> entries_;
+  Entries entries_;
   HashMap<uint64_t, Entry*> by_content_;
   HashMap<uint64_t, Key> next_keys_;
   HashMap<uint64_t, std::vector<Key>> enumerations_;

@@ -63,6 +63,24 @@ TEST(Recorder, ObeysSettings) {
   EXPECT_EQ(seen, (std::vector{true, false}));
 }
 
+TEST(Recorder, FillsInUnnamedThreadsFromTheirPatternAfterASweep) {
+  FakeVm vm(kTinyLimits);
+  vm.start();
+  const ThreadConstants threads(vm.recorder.schema());
+  Constants& constants = vm.recorder.constants();
+  const Key group = constants.intern(vm.core().thread_group, {{"name", "Virtual"}});
+  threads.define_unnamed(constants, group);
+  threads.define(constants, 71, {.java_name = "first", .group = group}, Constants::Hold::kYes);
+  threads.define(constants, 71, {.java_name = "renamed", .group = group}, Constants::Hold::kNo);
+  sweep(vm);
+  sweep(vm);
+  for (const Key thread : {70, 71, 0}) vm.recorder.emit(vm.sample, {}, {.thread = thread});
+  const std::vector<Event> events = vm.stop();
+  EXPECT_EQ(events.at(0).at("eventThread"), "/null/Virtual");
+  EXPECT_EQ(events.at(1).at("eventThread"), "renamed/null/Virtual");
+  EXPECT_EQ(events.at(2).at("eventThread"), "null");
+}
+
 TEST(Recorder, DecodesAStackOnceAndCutsItAtTheDepth) {
   FakeVm vm;
   vm.depth = 4;
