@@ -204,15 +204,18 @@ void Constants::collect(const HashSet<uint64_t>& roots, const Type* kept_pool) {
   entries_.reserve(reached.size());
   by_content_ = {};
   size_t footprint = 0;
+  // What a burst defined while this sweep waited counts as growth, so that one more sweep follows the burst's end.
+  size_t young = 0;
   for (auto next = swept.begin(); next != swept.end(); ++next) {
     Entry& entry = *next->second;
     if (!std::exchange(entry.reached, false)) continue;
-    footprint += footprint_of(entry);
+    const bool is_young = entry.holds == 0 && entry.generation == generation() && entry.pool != kept_pool;
+    (is_young ? young : footprint) += footprint_of(entry);
     if (entry.content_hash != 0) by_content_[entry.content_hash] = &entry;
     entries_[next->first] = std::move(next.value());
   }
   footprint_ = footprint;
-  growth_ = 0;
+  growth_ = young;
   rewrite_mirror();
 }
 
