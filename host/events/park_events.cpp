@@ -6,6 +6,22 @@ namespace jfrnative::host {
 
 using jdk::Java;
 
+namespace {
+
+// Our own native would pin the thread too, but the VM names the other causes first.
+std::string_view reason_for_pinning(Java java) {
+  constexpr const char* kContinuation = "jdk/internal/vm/Continuation";
+  jobject scope =
+      java.call_static("java/lang/VirtualThread", "continuationScope", "()Ljdk/internal/vm/ContinuationScope;");
+  const jint code = java.call_static<jint>(kContinuation, "isPinned0", "(Ljdk/internal/vm/ContinuationScope;)I", scope);
+  jobject reason = java.call_static(kContinuation, "pinnedReason", "(I)Ljdk/internal/vm/Continuation$Pinned;", code);
+  const std::string name = java.text(java.call(reason, "name", "()Ljava/lang/String;"));
+  if (name == "NATIVE") return "Native or VM frame on stack";
+  return name == "MONITOR" ? "Monitor held" : "In critical section";
+}
+
+}  // namespace
+
 ParkEvents::Ids::Ids(Java java)
     : blocker(java.field(java.find_class("java/lang/Thread"), "parkBlocker", "Ljava/lang/Object;")) {}
 
@@ -46,10 +62,11 @@ void ParkEvents::emit_if_pinned(Java java, Occurrence occurrence) {
   if (!thread.carries_virtual_thread) return;
   jobject carrier = java.call_static("java/lang/Thread", "currentCarrierThread", "()Ljava/lang/Thread;");
   occurrence.skipped_frames = 1;
-  context_.recorder().emit(
-      pinned_type_,
-      {{"blockingOperation", "LockSupport.park"}, {"carrierThread", context_.host.threads().key(java, carrier)}},
-      occurrence);
+  context_.recorder().emit(pinned_type_,
+                           {{"blockingOperation", "LockSupport.park"},
+                            {"pinnedReason", reason_for_pinning(java)},
+                            {"carrierThread", context_.host.threads().key(java, carrier)}},
+                           occurrence);
 }
 
 void ParkEvents::sleep(JNIEnv* env, jclass type, jlong millis) {
