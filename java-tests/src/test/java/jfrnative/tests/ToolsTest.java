@@ -64,9 +64,7 @@ class ToolsTest {
     }
     assertThat(jcmd("JFR.stop name=mine filename=stopped.jfr")).contains("Stopped recording");
     assertThat(jcmd("JFR.stop name=mine")).contains("Could not stop");
-    if (launch.vm().has(Trait.NO_RECORDER)) {
-      assertThat(program.awaitLine("[")).contains("[jfr");
-    }
+    assertThat(program.awaitLine("[")).as("what VM.log turned on").containsPattern("\\[info *]\\[jfr");
     String[] snapshot = {"-J-Djstat.showUnsupported=true", "-snap", pid()};
     await("the counters follow", () -> tool(17, "jstat", snapshot).matches("(?s).*jfrnative.events=[1-9].*"));
     assertThat(tool(25, "jcmd", pid(), "PerfCounter.print"))
