@@ -91,8 +91,9 @@ Key CallbackHost::stack_key(jdk::Java java, std::span<const jfrnative_frame> raw
   return host::is_recorder_thread(frames) ? 0 : recorder().stacks().intern(frames);
 }
 
-size_t CallbackHost::fingerprint_stack(ThreadState& /*thread*/, std::span<uint64_t> words, int max_frames) {
-  const std::optional<jdk::Java> java = callbacks_.walk_stack == nullptr ? std::nullopt : this->java();
+size_t CallbackHost::fingerprint_stack(ThreadState& thread, std::span<uint64_t> words, int max_frames) {
+  if (callbacks_.walk_stack == nullptr) return JniHost::fingerprint_stack(thread, words, max_frames);
+  const std::optional<jdk::Java> java = this->java();
   if (!java) return 0;
   words[0] = epoch_.load(std::memory_order_acquire);
   const int count =
@@ -102,7 +103,7 @@ size_t CallbackHost::fingerprint_stack(ThreadState& /*thread*/, std::span<uint64
 
 bool CallbackHost::decode_stack(ThreadState& thread, std::span<const uint64_t> fingerprint, int max_frames,
                                 std::vector<Frame>& frames) {
-  if (fingerprint.empty()) return JniHost::decode_stack(thread, fingerprint, max_frames, frames);
+  if (callbacks_.walk_stack == nullptr) return JniHost::decode_stack(thread, fingerprint, max_frames, frames);
   bool is_whole = true;
   for (size_t word = 1; word < fingerprint.size(); word += kWordsPerVmFrame) {
     jfrnative_frame raw{};

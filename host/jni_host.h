@@ -15,10 +15,8 @@ class JniHost : public JavaHost {
 
   void look_up_ids(jdk::Java java) override;
   void on_redefinition() override;
-  // Walking costs far more than looking a decoded stack up, so there is nothing to gain from a fingerprint.
-  size_t fingerprint_stack(ThreadState& /*thread*/, std::span<uint64_t> /*words*/, int /*max_frames*/) override {
-    return 0;
-  }
+  // The count of redefinitions, then the number of each frame's call site.
+  size_t fingerprint_stack(ThreadState& thread, std::span<uint64_t> words, int max_frames) override;
   bool decode_stack(ThreadState& thread, std::span<const uint64_t> fingerprint, int max_frames,
                     std::vector<Frame>& frames) override;
 
@@ -26,7 +24,7 @@ class JniHost : public JavaHost {
   struct Method {
     MethodInfo info;
     bool is_native = false;
-    HashMap<uint64_t, int32_t> lines;  // by bytecode index; under mutex_
+    std::vector<uint64_t> sites;  // under mutex_
   };
 
   // The result is good while the class is loaded.
@@ -38,11 +36,14 @@ class JniHost : public JavaHost {
   using Methods = HashMap<std::string, std::unique_ptr<Method>>;  // of one class, by name and descriptor
 
   Method& method_of(jdk::Java java, jobject frame);
-  Frame decode_frame(jdk::Java java, jobject frame);
+  bool recall(uint64_t site, std::vector<Frame>& frames);
+  Frame decode_frame(jdk::Java java, jobject frame, uint64_t site, uint64_t redefinitions);
 
   jdk::Lazy<jdk::CallStack> call_stack_;
   std::atomic<FrameType> frame_type_ = FrameType::kUnknown;
+  std::atomic<uint64_t> redefinitions_ = 0;
   std::mutex mutex_;
+  HashMap<uint64_t, Frame> sites_;
   HashMap<Key, Methods> methods_;  // by class
 };
 

@@ -5,9 +5,11 @@
 namespace jfrnative::jdk {
 
 CallStack::CallStack(Java java)
-    : glue_(java, define_glue(java, "jfrnative/CallStack", {})),
+    : glue_(java, define_glue(java, "jdk/jfr/internal/CallStack", {})),
       top_(java.static_method(glue_.as_class(), "top", "(I)[Ljava/lang/StackWalker$StackFrame;")),
+      sites_(java.static_method(glue_.as_class(), "sites", "(I)[J")),
       string_class_(java, java.find_class("java/lang/String")) {
+  define_glue(java, "jdk/jfr/internal/CallSites", {});
   jclass frame = java.find_class("java/lang/StackFrameInfo");
   declaring_class_ = java.method(frame, "getDeclaringClass", "()Ljava/lang/Class;");
   bytecode_index_ = java.method(frame, "getByteCodeIndex", "()I");
@@ -22,6 +24,14 @@ CallStack::CallStack(Java java)
 
 jobjectArray CallStack::top(Java java, int limit) const {
   return java.call_static<jobjectArray>(glue_.as_class(), top_, jint{limit});
+}
+
+size_t CallStack::sites(Java java, std::span<uint64_t> ids) const {
+  auto* array = java.call_static<jlongArray>(glue_.as_class(), sites_, static_cast<jint>(ids.size()));
+  const jsize count = java->GetArrayLength(array);
+  java->GetLongArrayRegion(array, 0, count, reinterpret_cast<jlong*>(ids.data()));
+  java->DeleteLocalRef(array);
+  return count;
 }
 
 jint CallStack::modifiers(Java java, jobject frame) const {

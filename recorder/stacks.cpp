@@ -54,7 +54,8 @@ Key Stacks::current(Host& host, ThreadState& thread, int skip, int64_t filter) {
   skip = std::clamp(skip, 0, kMaxDepth);
   const int depth = this->depth();
   const int max_frames = frames_to_walk(depth, skip, filter);
-  std::vector<uint64_t>& buffer = thread.stack_words;
+  // The host may run Java, which may record on this thread, so the words are taken out of its reach.
+  std::vector<uint64_t> buffer = std::move(thread.stack_words);
   const size_t capacity = max_frames * kWordsPerFrame + kExtraWords;
   if (buffer.size() < capacity) buffer.resize(capacity);
 
@@ -63,16 +64,16 @@ Key Stacks::current(Host& host, ThreadState& thread, int skip, int64_t filter) {
   const size_t length = host.fingerprint_stack(thread, std::span(buffer).subspan(1), max_frames);
   const std::span<const uint64_t> words(buffer.data(), 1 + length);
   const uint64_t hash = hash_bytes({reinterpret_cast<const uint8_t*>(words.data()), words.size_bytes()});
-  const Key key = length == 0 ? 0 : cache_.load(std::memory_order_acquire)->find(words, hash);
-  return key != 0 ? key : decode(host, thread, skip, filter, words, hash);
+  Key key = length == 0 ? 0 : cache_.load(std::memory_order_acquire)->find(words, hash);
+  if (key == 0) key = decode(host, thread, skip, filter, words, hash);
+  thread.stack_words.swap(buffer);
+  return key;
 }
 
 Key Stacks::decode(Host& host, ThreadState& thread, int skip, int64_t filter, std::span<const uint64_t> words,
                    uint64_t hash) {
   // Taken before the key is: a key from before forget() must not get into the new cache.
   StackCache& cache = *cache_.load(std::memory_order_acquire);
-  // Decoding may run Java, which may record on this thread, so the words are taken out of its reach.
-  std::vector<uint64_t> buffer = std::move(thread.stack_words);
   const size_t depth = words[0] >> 16 & 0xFFFF;
   const int max_frames = frames_to_walk(static_cast<int>(depth), skip, filter);
   std::vector<Frame> frames;
@@ -89,7 +90,6 @@ Key Stacks::decode(Host& host, ThreadState& thread, int skip, int64_t filter, st
     cache.insert(words, hash, key);
     footprint_ += words.size_bytes() + kCostOfEntry / 2;
   }
-  thread.stack_words = std::move(buffer);
   return key;
 }
 

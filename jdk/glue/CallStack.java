@@ -1,4 +1,4 @@
-package jfrnative;
+package jdk.jfr.internal;
 
 import java.lang.StackWalker.Option;
 import java.lang.StackWalker.StackFrame;
@@ -24,6 +24,11 @@ final class CallStack implements Function<Stream<StackFrame>, StackFrame[]>, Con
     /** Begins with its caller. */
     static StackFrame[] top(int limit) {
         return WALKER.walk(new CallStack(1 + limit));
+    }
+
+    /** The same frames as numbers, which spares the caller some twenty calls through JNI for each. */
+    static long[] sites(int limit) {
+        return CallSites.idsOf(WALKER.walk(new CallStack(1 + limit)));
     }
 
     @Override
