@@ -138,6 +138,7 @@ jlong jfr_id_for_thread(JNIEnv* env, jclass /*jvm*/, jobject thread) {
 jboolean jfr_add_string_constant(JNIEnv* env, jclass /*jvm*/, jlong id, jstring text) {
   return in_native(env, [&](Runtime& runtime, Java java) {
     runtime.need_metadata(java);
+    runtime.recorder.sweep_if_due();  // long strings fill memory long before their events fill a block
     jfrnative::Bytes encoded;
     jfrnative::append_string(encoded, java.utf16(text));
     runtime.recorder.constants().define(runtime.recorder.schema().core().string, id, encoded);

@@ -98,7 +98,7 @@ jboolean jfr_should_rotate_disk(JNIEnv* env, jclass /*jvm*/) {
   return in_native(env, [](Runtime& runtime, Java java) {
     runtime.vm_events.poll(java);
     runtime.host->keep_house(java);
-    return runtime.recorder.output().chunk_is_full();
+    return runtime.recorder.should_rotate();
   });
 }
 

@@ -66,11 +66,13 @@ void jfr_log_event(JNIEnv* env, jclass /*jvm*/, jint level, jobjectArray lines, 
   });
 }
 
-// HotSpot ends the process here. When we return, Java fails just the call that needed a new chunk.
+// Java could not make a repository. HotSpot ends the process here, and we fail just the call that needed a new chunk.
 void jfr_abort(JNIEnv* env, jclass /*jvm*/, jstring message) {
-  in_native(env, [&](Runtime&, Java java) {
-    static jfrnative::WarnOnce warning;
-    warning("{}", java.text(message));
+  in_native(env, [&](Runtime& runtime, Java java) {
+    runtime.recorder.output().forgo_rotation();
+    runtime.recorder.storage().warnings().report(jfrnative::Error("{}", java.text(message)).with_code(ENOENT));
+    java->Throw(static_cast<jthrowable>(
+        java.construct("java/lang/IllegalStateException", "(Ljava/lang/String;)V", message)));
   });
 }
 

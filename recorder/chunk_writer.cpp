@@ -42,13 +42,13 @@ void ChunkWriter::want_if_new(const Type& pool, Key key, uint64_t id) {
 }
 
 uint64_t ChunkWriter::write_events(std::span<const ByteView> events) {
+  file_.append(events);  // first, so that events which a full disk refuses leave nothing behind
   uint64_t count = 0;
   for (const ByteView piece : events) {
     visit_event_references(
         piece, [this](uint64_t id) { return event_type(id); }, [this](const Type& pool, Key key) { want(pool, key); },
         &count);
   }
-  file_.append(events);
   return count;
 }
 

@@ -21,6 +21,7 @@ class ChunkWriter {
               std::chrono::milliseconds patience);
 
   ChunkFile& file() { return file_; }
+  std::span<const uint64_t> event_types() const { return event_type_ids_; }
 
   // Returns how many there were.
   uint64_t write_events(std::span<const ByteView> events);

@@ -123,6 +123,12 @@ bool Constants::copy(const Type& pool, Key key, Bytes& out) const {
   return entry != nullptr;
 }
 
+size_t Constants::footprint(const Type& pool, Key key) const {
+  const std::lock_guard lock(mutex_);
+  const Entry* entry = find(pool, key);
+  return entry == nullptr ? 0 : footprint_of(*entry);
+}
+
 std::vector<Key> Constants::enumeration_keys(const Type& pool) const {
   const std::lock_guard lock(mutex_);
   const auto keys = enumerations_.find(pool.id);
@@ -135,14 +141,14 @@ void Constants::mirror_to(std::string directory) {
   rewrite_mirror();
 }
 
-bool Constants::is_mirrored() const {
+std::optional<Error> Constants::take_failure() {
   const std::lock_guard lock(mutex_);
-  return mirror_.has_value();
+  return std::exchange(failure_, {});
 }
 
 void Constants::mirror_metadata(uint64_t key, ByteView descriptor) {
   const std::lock_guard lock(mutex_);
-  if (mirror_) growth_ += descriptor.size();
+  growth_ += descriptor.size();
   mirror(journal::kMetadataPool, key, descriptor);
 }
 
@@ -164,15 +170,14 @@ void Constants::rewrite_mirror() {
       log.append(static_cast<uint32_t>(entry->pool->id), entry->key, entry->content());
     }
     log.install();
-    unmirrored_.rearm();
   } catch (const Error& error) {
     stop_mirror(error);
   }
 }
 
-void Constants::stop_mirror(const std::exception& cause) {
+void Constants::stop_mirror(const Error& cause) {
   mirror_.reset();
-  unmirrored_("{}; until that works, a crash loses the names and stacks of the newest events", cause.what());
+  failure_ = cause;
 }
 
 void Constants::begin_generation() {

@@ -11,7 +11,7 @@
 #include "recorder/schema.h"
 #include "recorder/value.h"
 #include "repository/journal_log.h"
-#include "support/log.h"
+#include "support/error.h"
 
 namespace jfrnative {
 
@@ -58,11 +58,14 @@ class Constants {
 
   // Appends the constant's content to `out`, if there is one.
   bool copy(const Type& pool, Key key, Bytes& out) const;
+  // The memory that it takes.
+  size_t footprint(const Type& pool, Key key) const;
   std::vector<Key> enumeration_keys(const Type& pool) const;
 
   // From now on the journal in `directory` has all metadata and constants. Empty: nothing is written to a file.
   void mirror_to(std::string directory);
-  bool is_mirrored() const;
+  // What has stopped that since the last call.
+  std::optional<Error> take_failure();
   void mirror_metadata(uint64_t key, ByteView descriptor);
 
   // The memory that the last collect() left, and the memory or disk space that was taken since. Stacks counts its own.
@@ -96,7 +99,7 @@ class Constants {
   Entry& put(const Type& pool, Key key, ByteView encoded);
   void mirror(uint64_t pool, Key key, ByteView encoded);
   void rewrite_mirror();
-  void stop_mirror(const std::exception& cause);
+  void stop_mirror(const Error& cause);
 
   Schema& schema_;
   std::atomic<uint64_t> generation_ = 1;
@@ -110,7 +113,7 @@ class Constants {
   HashMap<uint64_t, std::vector<Key>> enumerations_;
   std::string mirror_directory_;
   std::optional<JournalLog> mirror_;
-  WarnOnce unmirrored_;
+  std::optional<Error> failure_;
 };
 
 }  // namespace jfrnative

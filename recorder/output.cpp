@@ -1,37 +1,23 @@
 #include "recorder/output.h"
 
-#include <fcntl.h>
-
-#include "recorder/references.h"
-#include "support/error.h"
+#include "recorder/retention.h"
+#include "repository/folders.h"
 
 namespace jfrnative {
 namespace {
 
 constexpr size_t kBlocksPerBatch = 32;
-constexpr std::chrono::milliseconds kPatienceForStrings(1000);
 
 }  // namespace
 
-Output::Output(const Clock& clock, Schema& schema, Constants& constants, Storage& storage)
-    : clock_(clock), schema_(schema), constants_(constants), storage_(storage) {
+Output::Output(const Clock& clock, Schema& schema, Constants& constants, Storage& storage, const EventType& data_loss)
+    : clock_(clock), schema_(schema), constants_(constants), storage_(storage), data_loss_(data_loss) {
   mark_boundary();
-}
-
-template <typename Write>
-bool Output::attempt(Write write) {
-  try {
-    write();
-    return true;
-  } catch (const Error& error) {
-    disk_warning_("{}; events are dropped until that works again", error.what());
-    return false;
-  }
 }
 
 void Output::set_repository(std::string directory) {
   const std::lock_guard lock(mutex_);
-  repository_ = std::move(directory);
+  backing_.set_repository(std::move(directory));
 }
 
 void Output::set_memory_size(size_t bytes) {
@@ -40,19 +26,11 @@ void Output::set_memory_size(size_t bytes) {
   storage_.set_retained_bytes(chunk_ ? 0 : memory_size_);
 }
 
-void Output::mark_chunk_final() {
-  const std::lock_guard lock(mutex_);
-  chunk_is_final_ = true;
-}
-
 void Output::set_path(std::optional<std::string> path) {
   const std::lock_guard lock(mutex_);
+  if (recording_) close_chunk();
   path_ = std::move(path);
-  if (!recording_) return;
-  const bool had_chunk = chunk_.has_value();
-  if (had_chunk) finish_chunk();
-  open_chunk();
-  if (!had_chunk && chunk_) drain(false);
+  if (recording_) open_chunk();
 }
 
 void Output::begin() {
@@ -67,41 +45,74 @@ void Output::begin() {
 
 void Output::end() {
   const std::lock_guard lock(mutex_);
-  if (chunk_) finish_chunk();
+  if (recording_) close_chunk();
   recording_ = false;
   path_.reset();
-  choose_backing();
+  backing_.choose(batch_, nullptr);
   write_batch(storage_.pool().drainable(false));
 }
 
 void Output::remove_journal() {
   const std::lock_guard lock(mutex_);
-  repository_.clear();
-  choose_backing();
-  journal_.reset();
+  backing_.remove_journal();
 }
 
-void Output::flush() {
+std::optional<std::string> Output::flush() {
   const std::lock_guard lock(mutex_);
-  if (!chunk_) return;
+  if (!has_chunk()) return {};
   const Moment now = clock_.moment();
   drain(false);
-  attempt([&] { chunk_->publish(now, ChunkFile::Stage::kFlush); });
-  if (journaling_) journal_->advance(batch_, &chunk_->file());
+  chunk_->write_loss(data_loss_, now.ticks);
+  chunk_->publish(now, ChunkFile::Stage::kFlush);
+  backing_.advance(batch_, file());
+  return path_;
 }
 
 void Output::write_full_blocks() {
   const std::lock_guard lock(mutex_);
-  if (chunk_ || !recording_) {
-    drain(true);
-  } else {
-    drop_oldest();
+  if (has_chunk() || !recording_) return drain(true);
+  const std::vector<BlockPool::Drainable> oldest = blocks_beyond(storage_.pool(), memory_size_);
+  if (path_) {  // they were meant for the disk
+    for (const auto& [block, retirement] : oldest) storage_.count_loss(block->unwritten().size());
   }
+  write_batch(oldest);
 }
 
-void Output::trim() {
+void Output::keep_house() {
   const std::lock_guard lock(mutex_);
+  if (has_chunk()) {
+    chunk_->write_loss(data_loss_, clock_.now());
+    backing_.advance(batch_, file());
+  } else if (recording_ && rotation_ == Rotation::kNotDue) {
+    reopen_chunk();
+  }
+  backing_.repair(batch_, file());
   storage_.trim();
+}
+
+void Output::collect_constants(const Type* kept_pool) {
+  const std::lock_guard lock(mutex_);
+  if (chunk_) {
+    chunk_->write_constants(clock_.now());
+    backing_.advance(batch_, file());
+  } else {
+    const size_t discarded = discard_strings_beyond(storage_.pool(), schema_, constants_, memory_size_);
+    if (recording_ && path_) storage_.count_loss(discarded);
+  }
+  free_unused(storage_.pool(), schema_, constants_, kept_pool,
+              chunk_ ? chunk_->event_types() : std::span<const uint64_t>());
+}
+
+bool Output::ask_for_rotation() {
+  // Java would wait for the disk under locks that the program's threads need.
+  if (storage_.is_stalled()) return false;
+  Rotation due = Rotation::kDue;
+  return rotation_.compare_exchange_strong(due, Rotation::kAsked) || due == Rotation::kAsked;
+}
+
+void Output::want_rotation() {
+  Rotation not_due = Rotation::kNotDue;
+  if (rotation_.compare_exchange_strong(not_due, Rotation::kDue)) full_chunk_notice_ = true;
 }
 
 void Output::drain(bool retired_only) {
@@ -109,9 +120,9 @@ void Output::drain(bool retired_only) {
   for (size_t first = 0; first < blocks.size(); first += kBlocksPerBatch) {
     write_batch(std::span(blocks).subspan(first, std::min(kBlocksPerBatch, blocks.size() - first)));
   }
-  if (chunk_ && chunk_->file().header().size > chunk_size_limit_ && !chunk_is_full_.exchange(true)) {
-    full_chunk_notice_ = true;
-  }
+  // Under a limit on files, a chunk ends while it has room for its constants and for what comes until Java rotates.
+  const uint64_t limit = std::max<uint64_t>(file_size_limit() / 2, ChunkHeader::kSize);
+  if (chunk_ && file()->header().size > std::min(chunk_size_limit_.load(), limit)) want_rotation();
 }
 
 // Without a chunk, the events are discarded.
@@ -126,96 +137,74 @@ void Output::write_batch(std::span<const BlockPool::Drainable> blocks) {
     pieces.push_back(events);
     size += events.size();
   }
-  const auto write = [&] {
-    totals_.events += chunk_->write_events(pieces);
+  if (const uint64_t count = chunk_ ? chunk_->write_events(pieces, size) : 0) {
+    totals_.events += count;
     totals_.event_bytes += size;
-  };
-  if (chunk_ && !attempt(write)) storage_.count_loss(size);
-  if (journal_) journal_->advance(batch_, journaling_ && chunk_ ? &chunk_->file() : nullptr);
+  }
+  backing_.advance(batch_, file());
   for (const auto& [block, retirement] : blocks) {
     if (retirement != 0) storage_.pool().recycle(*block);
   }
   storage_.note_progress();
 }
 
-void Output::drop_oldest() {
-  if (storage_.pool().backlog() <= memory_size_) return;
-  std::vector<BlockPool::Drainable> blocks = storage_.pool().drainable(true);
-  size_t kept = 0;
-  // The newest block stays whatever its size, or an event larger than the memory would never be seen.
-  while (!blocks.empty() && (kept == 0 || kept + blocks.back().block->size() <= memory_size_)) {
-    kept += blocks.back().block->size();
-    blocks.pop_back();
-  }
-  if (path_) {  // the chunk could not be opened
-    for (const auto& [block, retirement] : blocks) storage_.count_loss(block->unwritten().size());
-  }
-  write_batch(blocks);
-}
-
 // Readers skip a chunk that does not start after the one before it, even if the wall clock was set back.
 void Output::mark_boundary() {
   const Moment now = clock_.moment();
   const bool went_back = now.epoch_nanos <= boundary_.epoch_nanos;
+  if (now.epoch_nanos < boundary_.epoch_nanos - kTicksPerSecond) {
+    clock_warning_("the clock was set back; times in the recording are too late until it has caught up");
+  }
   boundary_ = {went_back ? boundary_.epoch_nanos + 1 : now.epoch_nanos, now.ticks};
   chunk_start_nanos_ = boundary_.epoch_nanos;
 }
 
 void Output::open_chunk() {
-  if (path_) {
-    attempt([&] {
-      chunk_.emplace(schema_, constants_, File(*path_, O_WRONLY | O_CREAT), 0, boundary_, kPatienceForStrings);
-      totals_.chunks++;
-    });
+  try {
+    if (path_) chunk_.emplace(schema_, constants_, storage_, *path_, boundary_, reported_loss_);
+  } catch (const Error& error) {
+    storage_.warnings().report(error);
   }
-  storage_.set_retained_bytes(chunk_ ? 0 : memory_size_);
-  choose_backing();
+  const bool was_in_memory = storage_.set_retained_bytes(chunk_ ? 0 : memory_size_) != 0;
+  backing_.choose(batch_, file());
+  if (!chunk_) return;
+  totals_.chunks++;
+  if (was_in_memory) drain(false);
 }
 
-void Output::finish_chunk() {
-  drain(true);
+void Output::reopen_chunk() {
+  if (!path_) return;
+  restore_chunk_file(*path_);
+  open_chunk();
+}
+
+// The events wait in memory, and Java is asked to rotate, since that is how it finds out which chunks are gone.
+bool Output::has_chunk() {
+  if (!chunk_ || !file()->is_deleted()) return chunk_.has_value();
   mark_boundary();
-  drain(false);
-  const auto stage =
-      std::exchange(chunk_is_final_, false) ? ChunkFile::Stage::kFinishRepository : ChunkFile::Stage::kFinish;
-  if (!attempt([&] { chunk_->publish(boundary_, stage); })) storage_.count_loss(chunk_->file().abandon(boundary_));
+  chunk_->finish_deleted(boundary_);
   chunk_.reset();
-  chunk_is_full_ = false;
+  chunk_was_deleted_ = true;
+  storage_.set_retained_bytes(memory_size_);
+  backing_.choose(batch_, nullptr);
+  want_rotation();
+  return false;
 }
 
-// Blocks and constants are in the journal just while there is a chunk in the repository.
-void Output::choose_backing() {
-  const bool was_journaling = journaling_;
-  journaling_ = chunk_ && !repository_.empty() && path_->starts_with(repository_ + "/");
-  const bool moved = journaling_ && !(journal_ && journal_->serves(repository_));
-  if (moved) {
-    try {
-      journal_.emplace(repository_);
-    } catch (const Error& error) {
-      journal_warning_("{}; until that works, a crash loses the newest events", error.what());
-      journaling_ = false;
-    }
+void Output::close_chunk() {
+  // Unless Java is to find it gone, the chunk may be wanted for a dump.
+  if (!has_chunk() && !(chunk_was_deleted_ && rotation_ == Rotation::kAsked)) reopen_chunk();
+  if (chunk_) {
+    drain(true);
+    mark_boundary();
+    drain(false);
+    chunk_->write_loss(data_loss_, boundary_.ticks);
+    chunk_->finish(boundary_,
+                   chunk_is_final_.exchange(false) ? ChunkFile::Stage::kFinishRepository : ChunkFile::Stage::kFinish);
+    chunk_.reset();
   }
-  const std::string directory = journaling_ ? journal_->directory() : "";
-  if (moved || journaling_ != constants_.is_mirrored()) constants_.mirror_to(directory);
-  if (moved || journaling_ != was_journaling) storage_.pool().use_directory(directory);
-  if (journal_) journal_->advance(batch_, journaling_ ? &chunk_->file() : nullptr);
-}
-
-void Output::collect_constants(const Type* kept_pool) {
-  const std::lock_guard lock(mutex_);
-  if (chunk_) attempt([&] { chunk_->write_constants(clock_.now()); });
-  if (journaling_) journal_->advance(batch_, &chunk_->file());
-
-  HashSet<uint64_t> roots;
-  const auto type_of = [this](uint64_t id) { return schema_.find(id); };
-  const auto add_root = [&](const Type& pool, Key key) { roots.insert(constant_id(pool, key)); };
-  for (const auto& [block, retirement] : storage_.pool().drainable(false)) {
-    const ByteView events = block->unwritten();
-    visit_event_references(events, type_of, add_root);
-    if (retirement == 0) visit_uncommitted_references(events.data() + events.size(), block->end(), type_of, add_root);
-  }
-  constants_.collect(roots, kept_pool);
+  chunk_was_deleted_ = false;
+  rotation_ = Rotation::kNotDue;
 }
 
 }  // namespace jfrnative

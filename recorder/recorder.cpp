@@ -37,12 +37,9 @@ void Recorder::store_type(uint64_t id, ByteView descriptor_of_one_type) {
   constants_.mirror_metadata(id, descriptor_of_one_type);
 }
 
-template <typename Change>
-void Recorder::change_output(Change change) {
-  report_losses();
+void Recorder::follow_backing() {
   const uint64_t backing = storage_.pool().backing();
-  change();
-  if (storage_.pool().backing() == backing) return;
+  if (followed_backing_.exchange(backing) == backing) return;
   native_writer_.release_blocks();
   host_->revoke_blocks();
   if (output_.is_recording()) storage_.wake_writer();
@@ -50,23 +47,42 @@ void Recorder::change_output(Change change) {
 
 void Recorder::begin_recording() {
   std::call_once(service_started_, [this] { service_ = start_native_thread("JFR Writer", [this] { serve(); }); });
-  change_output([this] { output_.begin(); });
+  output_.begin();
+  follow_backing();
   storage_.replenish();
   storage_.wake_writer();
   event_types_.set_recording(true);
 }
 
 void Recorder::end_recording() {
-  change_output([this] { output_.end(); });
+  output_.end();
+  follow_backing();
   event_types_.set_recording(false);
 }
 
 void Recorder::set_output(std::optional<std::string> path) {
-  change_output([&] { output_.set_path(std::move(path)); });
+  output_.set_path(std::move(path));
+  follow_backing();
 }
 
+// Java holds a lock that the program's threads need to register events, so it waits only while the disk makes progress.
 void Recorder::flush() {
-  change_output([this] { output_.flush(); });
+  if (!output_.is_recording()) return;
+  const uint64_t number = ++flushes_wanted_;
+  storage_.await([&] { return flushes_done_ >= number; });
+}
+
+bool Recorder::should_rotate() {
+  follow_backing();
+  return output_.ask_for_rotation();
+}
+
+void Recorder::flush_if_wanted() {
+  const uint64_t wanted = flushes_wanted_;
+  if (wanted == flushes_done_) return;
+  output_.flush();
+  flushes_done_ = wanted;
+  storage_.note_progress();
 }
 
 void Recorder::sweep_if_due() {
@@ -102,23 +118,12 @@ void Recorder::emit(EventType& type, std::span<const Field> fields, const Occurr
   commit(Encoder(layout, names), values, MayWait::kYes);
 }
 
-void Recorder::report_losses() {
-  const std::lock_guard lock(losses_mutex_);
-  const uint64_t total = storage_.lost_bytes();
-  if (total == reported_loss_) return;
-  const EventType& type = event_type("jdk.DataLoss");
-  if (!type.enabled()) return;
-  const Encoder encoder(*type.layout(), std::array<std::string_view, 3>{"startTime", "amount", "total"});
-  if (commit(encoder, std::array<Value, 3>{clock_.now(), total - reported_loss_, total}, MayWait::kNo)) {
-    reported_loss_ = total;
-  }
-}
-
 void Recorder::serve() {
   auto next_timed_work = std::chrono::steady_clock::now();
   while (!stopping_) {
     try {
       output_.write_full_blocks();
+      flush_if_wanted();
       if (output_.is_recording()) storage_.replenish();
       sweeper_.finish_if_ready();
       if (const auto now = std::chrono::steady_clock::now(); now >= next_timed_work) {
@@ -134,8 +139,7 @@ void Recorder::serve() {
 
 void Recorder::do_timed_work() {
   clock_.steer();
-  report_losses();
-  output_.trim();
+  output_.keep_house();
 }
 
 }  // namespace jfrnative

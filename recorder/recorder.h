@@ -48,6 +48,10 @@ class Recorder {
   void end_recording();
   void set_output(std::optional<std::string> path);
   void flush();
+  // Java asks about once a second.
+  bool should_rotate();
+  // The class of this event type is unloaded.
+  void release_type(uint64_t id) { schema_.release(id); }
   // Called now and then by a thread that may call into the VM.
   void sweep_if_due();
 
@@ -65,9 +69,9 @@ class Recorder {
   }
 
  private:
-  template <typename Change>
-  void change_output(Change change);
-  void report_losses();
+  // Takes away the blocks that are not where new ones are: in memory, or in the present journal.
+  void follow_backing();
+  void flush_if_wanted();
   void serve();
   void do_timed_work();
 
@@ -80,11 +84,12 @@ class Recorder {
   EventTypes event_types_{schema_};
   Storage storage_;
   NativeWriter native_writer_{storage_};
-  Output output_{clock_, schema_, constants_, storage_};
+  Output output_{clock_, schema_, constants_, storage_, event_types_.named("jdk.DataLoss")};
   Sweeper sweeper_;
 
-  std::mutex losses_mutex_;
-  uint64_t reported_loss_ = 0;
+  std::atomic<uint64_t> followed_backing_ = 0;
+  std::atomic<uint64_t> flushes_wanted_ = 0;
+  std::atomic<uint64_t> flushes_done_ = 0;
 
   std::once_flag service_started_;
   std::atomic<bool> stopping_ = false;

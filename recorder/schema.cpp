@@ -17,6 +17,12 @@ void drop_unknown_references(Descriptor::Element& element, const HashSet<uint64_
   for (Descriptor::Element& child : element.children) drop_unknown_references(child, known);
 }
 
+// No record has such a type, nor refers to one.
+bool describes_other_types(const Descriptor::Element& type) {
+  const std::string_view super_type = type.attribute("superType");
+  return super_type == "java.lang.annotation.Annotation" || super_type == "jdk.jfr.SettingControl";
+}
+
 }  // namespace
 
 void Schema::learn(std::vector<Descriptor::Element>& elements) {
@@ -24,8 +30,9 @@ void Schema::learn(std::vector<Descriptor::Element>& elements) {
   for (auto& element : fresh.array_elements) array_elements_.push_back(std::move(element));
   for (auto& type : fresh.declared) {
     // The VM's types have the low ids, and a program may give its own event the name of one.
-    const auto [entry, is_new] = by_name_.try_emplace(type->name, type.get());
-    if (type->id < entry->second->id) entry.value() = type.get();
+    const auto named = by_name_.find(std::string_view(type->name));
+    if (named != by_name_.end() && type->id < named->second->id) by_name_.erase(named);  // its key is the other's name
+    by_name_.try_emplace(type->name, type.get());
     const uint64_t id = type->id;
     types_[id] = std::move(type);
   }
@@ -57,9 +64,10 @@ void Schema::store(ByteView descriptor) {
   if (std::ranges::any_of(stored_ids_, [&](uint64_t id) { return !ids.contains(id); })) {
     Descriptor previous(*stored_.descriptor);
     for (const Descriptor::Element& type : previous.types()) {
-      if (!ids.contains(type.number("id"))) {
-        strays_[type.number("id")] = std::make_shared<Bytes>(Descriptor::encode_type(type));
-      }
+      const uint64_t id = type.number("id");
+      if (ids.contains(id)) continue;
+      strays_[id] = std::make_shared<Bytes>(Descriptor::encode_type(type));
+      if (describes_other_types(type)) released_.insert(id);
     }
   }
   for (const uint64_t id : ids) strays_.erase(id);
@@ -80,6 +88,31 @@ void Schema::add_stray(ByteView descriptor_of_one_type) {
   }
 }
 
+void Schema::release(uint64_t id) {
+  const std::lock_guard lock(mutex_);
+  if (types_.contains(id)) released_.insert(id);
+}
+
+HashSet<uint64_t> Schema::released_types() const {
+  const std::lock_guard lock(mutex_);
+  HashSet<uint64_t> ids;
+  for (const uint64_t id : released_) {
+    if (!stored_ids_.contains(id)) ids.insert(id);
+  }
+  return ids;
+}
+
+void Schema::forget(const HashSet<uint64_t>& ids) {
+  const std::lock_guard lock(mutex_);
+  for (const uint64_t id : ids) {
+    if (stored_ids_.contains(id) || released_.erase(id) == 0 || found_by_name_.contains(id)) continue;
+    const auto named = by_name_.find(std::string_view(types_.at(id)->name));
+    if (named != by_name_.end() && named->second->id == id) by_name_.erase(named);
+    strays_.erase(id);
+    types_.erase(id);
+  }
+}
+
 const CoreTypes& Schema::core() const {
   if (const CoreTypes* core = core_.load(std::memory_order_acquire)) return *core;
   throw Error("jdk.jfr has not stored its metadata yet");
@@ -94,7 +127,9 @@ const Type* Schema::find(uint64_t id) const {
 const Type* Schema::find(std::string_view name) const {
   const std::lock_guard lock(mutex_);
   const auto type = by_name_.find(name);
-  return type == by_name_.end() ? nullptr : type->second;
+  if (type == by_name_.end()) return nullptr;
+  found_by_name_.insert(type->second->id);
+  return type->second;
 }
 
 Bytes Schema::with_strays(std::span<const uint64_t> strays) const {

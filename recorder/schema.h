@@ -28,7 +28,7 @@ struct CoreTypes {
   const Type* chunk_header;  // null before streaming
 };
 
-// The metadata that jdk.jfr has stored, and the layout of every type that was ever in it. Thread-safe.
+// The metadata that jdk.jfr has stored, and the layouts of its types. Thread-safe.
 //
 // Java stores its metadata only now and then, and drops a type from it when the type is unregistered. Events may be in
 // the buffers before and after that, so such types are kept as strays, and are added to a chunk that has their events.
@@ -45,6 +45,13 @@ class Schema {
   // These throw an Error if the descriptor is damaged.
   void store(ByteView descriptor);
   void add_stray(ByteView descriptor_of_one_type);
+
+  // Its class is unloaded, so no new event has this type.
+  void release(uint64_t id);
+  // Those that are released and that Java has dropped.
+  HashSet<uint64_t> released_types() const;
+  // Frees such types. Only the thread that calls this may have looked them up by id.
+  void forget(const HashSet<uint64_t>& ids);
 
   bool is_stored() const { return core_.load(std::memory_order_acquire) != nullptr; }
   // Throws an Error before the first store().
@@ -69,6 +76,8 @@ class Schema {
   std::vector<std::unique_ptr<Type>> array_elements_;
   HashMap<uint64_t, std::shared_ptr<const Bytes>> strays_;
   HashSet<uint64_t> stored_ids_;
+  HashSet<uint64_t> released_;
+  mutable HashSet<uint64_t> found_by_name_;  // these are kept, since the finder keeps the pointer
   Metadata stored_;
   Metadata extended_;
   std::vector<uint64_t> extended_by_;

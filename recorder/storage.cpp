@@ -3,6 +3,7 @@
 #include <ctime>
 
 #include "repository/encoding.h"
+#include "repository/patience.h"
 
 namespace jfrnative {
 namespace {
@@ -24,13 +25,16 @@ Storage::~Storage() {
   sem_destroy(&wakeup_);
 }
 
-bool Storage::wait_for_progress() {
+bool Storage::wait_for_backlog() {
+  if (await([this] { return !is_behind(); })) return true;
+  warnings_.report(stalled_disk());
+  return false;
+}
+
+bool Storage::await(const std::function<bool()>& is_done) {
   std::unique_lock lock(mutex_);
-  for (int idle_steps = 0; is_behind();) {
-    if (idle_steps == kStallSteps) {
-      stalled_ = true;
-      stall_warning_("the disk has taken no data for a second; events are dropped until it does");
-    }
+  for (int idle_steps = 0; !is_done();) {
+    if (idle_steps == kStallSteps) stalled_ = true;
     if (stalled_) return false;
     wake_writer();
     const uint64_t seen = progress_;

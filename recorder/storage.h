@@ -5,8 +5,10 @@
 #include <atomic>
 #include <chrono>
 #include <condition_variable>
+#include <functional>
 #include <mutex>
 
+#include "recorder/disk_warnings.h"
 #include "repository/block_pool.h"
 
 namespace jfrnative {
@@ -26,9 +28,13 @@ class Storage {
   ~Storage();
 
   BlockPool& pool() { return pool_; }
+  DiskWarnings& warnings() { return warnings_; }
 
   // Waits while the backlog is over its limit. False if the disk has made no progress for a second.
-  bool await_disk() { return !is_behind() || wait_for_progress(); }
+  bool await_disk() { return !is_behind() || wait_for_backlog(); }
+  // The same for something else that the recorder's thread brings about before it calls note_progress().
+  bool await(const std::function<bool()>& is_done);
+  bool is_stalled() const { return stalled_; }
   // Null if there is no block to be had. The caller then counts what it drops.
   Block* acquire(size_t room, MayWait may_wait);
   // For the block of a thread that ends.
@@ -43,8 +49,8 @@ class Storage {
   // For the recorder's own thread.
   void sleep_until_woken(std::chrono::milliseconds timeout);
   void note_progress();
-  // How much of the backlog is kept on purpose, by a recording in memory.
-  void set_retained_bytes(size_t bytes) { retained_bytes_ = bytes; }
+  // How much of the backlog is kept on purpose, by a recording in memory. Returns how much was.
+  size_t set_retained_bytes(size_t bytes) { return retained_bytes_.exchange(bytes); }
   // Keeps blocks ready for threads that may not wait; more of them each time such a thread finds none.
   void replenish();
   void trim() { pool_.trim(spare_target_); }
@@ -52,7 +58,7 @@ class Storage {
 
  private:
   bool is_behind() const { return pool_.backlog() > kBacklogLimit + retained_bytes_.load(std::memory_order_relaxed); }
-  bool wait_for_progress();
+  bool wait_for_backlog();
 
   BlockPool pool_;
   std::atomic<size_t> retained_bytes_ = 0;
@@ -67,8 +73,8 @@ class Storage {
   std::mutex mutex_;
   std::condition_variable progressed_;
   uint64_t progress_ = 0;
-  bool stalled_ = false;
-  WarnOnce stall_warning_;
+  std::atomic<bool> stalled_ = false;
+  DiskWarnings warnings_;
   WarnOnce memory_warning_;
 };
 

@@ -7,7 +7,7 @@
 #include <bit>
 
 #include "repository/journal_format.h"
-#include "support/error.h"
+#include "repository/patience.h"
 
 namespace jfrnative {
 namespace {
@@ -106,16 +106,28 @@ void BlockPool::use_directory(std::string directory) {
 Mapping BlockPool::map_file(Segment& segment, size_t size) {
   segment.path = journal::buffer_path(directory_, ++files_, size / blocks_per_segment(segment.block_size));
   try {
-    const File file(segment.path, O_RDWR | O_CREAT | O_EXCL);
-    file.reserve(0, size);
-    Mapping memory = Mapping::shared(file, 0, size);
-    unjournaled_.rearm();
-    return memory;
+    const auto memory = std::make_shared<Mapping>();
+    with_patience([memory, path = segment.path, size] {
+      const File file(path, O_RDWR | O_CREAT | O_EXCL);
+      try {
+        file.reserve(0, size);
+        *memory = Mapping::shared(file, 0, size);
+      } catch (const Error&) {
+        unlink(path.c_str());
+        throw;
+      }
+    });
+    return std::move(*memory);
   } catch (const Error& error) {
-    unjournaled_("{}; until that works, a crash loses the newest events", error.what());
-    unlink(std::exchange(segment.path, {}).c_str());
+    failure_ = error;
+    segment.path.clear();
     return Mapping::anonymous(size);
   }
+}
+
+std::optional<Error> BlockPool::take_failure() {
+  const std::lock_guard lock(mutex_);
+  return std::exchange(failure_, {});
 }
 
 void BlockPool::grow(size_t block_size) {
@@ -167,7 +179,8 @@ void BlockPool::recycle(Block& block) {
 }
 
 void BlockPool::trim(size_t spare_bytes) {
-  const std::lock_guard lock(mutex_);
+  std::vector<std::string> unused_files;
+  std::unique_lock lock(mutex_);
   for (Segment* segment = &first_; segment != nullptr; segment = segment->next) {
     if (segment->memory.size() == 0 || segment->recently_used.exchange(false)) continue;
     const bool holds_spares = segment->block_size == kSmallBlockSize && segment->backing == backing();
@@ -182,8 +195,10 @@ void BlockPool::trim(size_t spare_bytes) {
     for (Block& block : segment->blocks) block.in_use_ = false;
     segment->block_size = 0;
     segment->memory = {};
-    if (!segment->path.empty()) unlink(std::exchange(segment->path, {}).c_str());
+    if (!segment->path.empty()) unused_files.push_back(std::exchange(segment->path, {}));
   }
+  lock.unlock();  // the disk may stall
+  for (const std::string& path : unused_files) unlink(path.c_str());
 }
 
 }  // namespace jfrnative

@@ -4,11 +4,12 @@
 #include <atomic>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "repository/block.h"
-#include "support/log.h"
+#include "support/error.h"
 #include "support/mapping.h"
 
 namespace jfrnative {
@@ -60,6 +61,8 @@ class BlockPool {
   void add_spares();
   // Blocks handed out from now on are in files of this directory, or in memory if it is empty.
   void use_directory(std::string directory);
+  // Why, since the last call, blocks that belong in that directory were put in memory.
+  std::optional<Error> take_failure();
 
   // For the drainer. The retired blocks come first, oldest first, which keeps each thread's events in order.
   std::vector<Drainable> drainable(bool retired_only) const;
@@ -81,7 +84,7 @@ class BlockPool {
   std::vector<std::unique_ptr<Segment>> later_segments_;
   std::string directory_;
   uint64_t files_ = 0;
-  WarnOnce unjournaled_;
+  std::optional<Error> failure_;
 };
 
 }  // namespace jfrnative

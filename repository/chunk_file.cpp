@@ -116,7 +116,7 @@ void ChunkFile::write_header(const ChunkHeader& next) {
   file_.write_at(generation_offset, ByteView(&next.generation, 1));
 }
 
-uint64_t ChunkFile::abandon(Moment now) noexcept {
+void ChunkFile::abandon(Moment now) noexcept {
   const bool readable = published_.metadata != 0;
   try {
     file_.resize(offset_ + (readable ? published_.size : 0));
@@ -126,7 +126,6 @@ uint64_t ChunkFile::abandon(Moment now) noexcept {
   } catch (const std::exception&) {
     // The caller has reported the failure that brought us here, and this is the same one.
   }
-  return header_.size - published_.size;
 }
 
 }  // namespace jfrnative

@@ -24,6 +24,7 @@ class ChunkFile {
 
   const ChunkHeader& header() const { return header_; }
   const std::string& path() const { return file_.path(); }
+  bool is_deleted() const { return file_.is_deleted(); }
 
   void append(std::span<const ByteView> records);
   void append_metadata(int64_t ticks, uint64_t id, ByteView descriptor);
@@ -32,8 +33,8 @@ class ChunkFile {
   // Takes the records appended so far, which were copied from another chunk, to have their last checkpoint here.
   void continue_checkpoints(uint64_t offset) { header_.last_checkpoint = offset; }
   void publish(Moment now, Stage stage);
-  // Finishes the chunk as it was last published, or empties it. Returns how many bytes that gives up.
-  uint64_t abandon(Moment now) noexcept;
+  // Finishes the chunk as it was last published, or empties it.
+  void abandon(Moment now) noexcept;
 
  private:
   Bytes checkpoint_start(int64_t ticks, uint8_t flags) const;

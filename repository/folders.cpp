@@ -1,14 +1,17 @@
 #include "repository/folders.h"
 
 #include <dirent.h>
+#include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <filesystem>
 #include <memory>
 
 #include "repository/journal_reader.h"
 #include "support/error.h"
+#include "support/file.h"
 
 namespace jfrnative {
 namespace {
@@ -59,6 +62,26 @@ std::vector<std::string> abandoned_repositories(const std::string& base) {
     return !is_own_folder(path) || !JournalReader::is_abandoned(path) || chunk_files(path).empty();
   });
   return found;
+}
+
+bool has_room(const std::string& directory, size_t size) {
+  const std::string path = directory + "/probe";
+  try {
+    const File probe(path, O_RDWR | O_CREAT | O_EXCL);
+    unlink(path.c_str());
+    probe.reserve(0, size);
+    return true;
+  } catch (const Error&) {
+    return false;
+  }
+}
+
+void restore_chunk_file(const std::string& path) {
+  const std::filesystem::path repository = std::filesystem::path(path).parent_path();
+  std::error_code shows_on_opening;
+  std::filesystem::create_directories(repository.parent_path(), shows_on_opening);
+  mkdir(repository.c_str(), S_IRWXU);
+  mknod(path.c_str(), S_IFREG | S_IRUSR | S_IWUSR, 0);
 }
 
 void make_private(const std::string& directory) {

@@ -7,7 +7,7 @@
 #include <cstdio>
 
 #include "repository/journal_format.h"
-#include "support/error.h"
+#include "repository/patience.h"
 
 namespace jfrnative {
 namespace {
@@ -17,8 +17,10 @@ constexpr uint64_t kWindowStep = 256 << 10;  // a multiple of every page size
 }  // namespace
 
 JournalLog::JournalLog(std::string directory) : path_(std::move(directory) + "/" + journal::kLogName) {
-  unlink((path_ + ".new").c_str());
-  file_ = File(path_ + ".new", O_RDWR | O_CREAT | O_EXCL);
+  with_patience([file = file_, path = path_ + ".new"] {
+    unlink(path.c_str());
+    *file = File(path, O_RDWR | O_CREAT | O_EXCL);
+  });
 }
 
 void JournalLog::append(uint32_t pool, uint64_t key, ByteView bytes) {
@@ -27,8 +29,8 @@ void JournalLog::append(uint32_t pool, uint64_t key, ByteView bytes) {
   if (end > window_offset_ + window_.size()) {
     const uint64_t offset = size_ / kWindowStep * kWindowStep;
     const uint64_t length = (end / kWindowStep + 1) * kWindowStep - offset;
-    file_.reserve(offset, length);
-    window_ = Mapping::shared(file_, offset, length);
+    with_patience([file = file_, offset, length] { file->reserve(offset, length); });
+    window_ = Mapping::shared(*file_, offset, length);
     window_offset_ = offset;
   }
   uint8_t* out = window_.data() + (size_ - window_offset_);
@@ -41,7 +43,9 @@ void JournalLog::append(uint32_t pool, uint64_t key, ByteView bytes) {
 }
 
 void JournalLog::install() {
-  if (std::rename(file_.path().c_str(), path_.c_str()) != 0) throw_errno("cannot replace {}", path_);
+  with_patience([from = file_->path(), to = path_] {
+    if (std::rename(from.c_str(), to.c_str()) != 0) throw_errno("cannot replace {}", to);
+  });
 }
 
 }  // namespace jfrnative

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <string>
 
 #include "support/mapping.h"
@@ -18,7 +19,7 @@ class JournalLog {
 
  private:
   std::string path_;
-  File file_;
+  std::shared_ptr<File> file_ = std::make_shared<File>();  // a call that stalls outlives us
   Mapping window_;
   uint64_t window_offset_ = 0;
   uint64_t size_ = 0;

@@ -22,13 +22,17 @@ auto unless_interrupted(Call call) {
 
 // The kernel answers a write past the limit with SIGXFSZ, which ends a process that does not handle it.
 void check_size_limit(const std::string& path, uint64_t end) {
-  rlimit limit{};
-  if (getrlimit(RLIMIT_FSIZE, &limit) == 0 && end > limit.rlim_cur) {
-    throw Error("cannot write {}: it would pass the file size limit of {} bytes", path, limit.rlim_cur);
+  if (const uint64_t limit = file_size_limit(); end > limit) {
+    throw Error("cannot write {}: it would pass the file size limit of {} bytes", path, limit).with_code(EFBIG);
   }
 }
 
 }  // namespace
+
+uint64_t file_size_limit() {
+  rlimit limit{};
+  return getrlimit(RLIMIT_FSIZE, &limit) == 0 ? limit.rlim_cur : RLIM_INFINITY;
+}
 
 File::File(std::string path, int flags, mode_t mode) : path_(std::move(path)) {
   descriptor_ = unless_interrupted([&] { return open(path_.c_str(), flags | O_CLOEXEC, mode); });
@@ -53,7 +57,8 @@ File File::duplicate() const {
 
 bool File::is_deleted() const {
   struct stat status {};
-  return fstat(descriptor_, &status) == 0 && status.st_nlink == 0;
+  // Some file systems count no links at all.
+  return fstat(descriptor_, &status) == 0 && status.st_nlink == 0 && access(path_.c_str(), F_OK) != 0;
 }
 
 uint64_t File::size() const {

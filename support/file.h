@@ -45,6 +45,9 @@ class File {
   std::string path_;
 };
 
+// That of ulimit -f, in bytes.
+uint64_t file_size_limit();
+
 // Reads to the end, so it suits pipes and /proc too.
 std::string read_file(const std::string& path);
 
