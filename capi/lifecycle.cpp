@@ -140,6 +140,10 @@ jfrnative_status jfrnative_on_shutdown(JNIEnv* env, const char* reason) {
   });
 }
 
+void jfrnative_on_crash(void) {
+  if (jni::Runtime* home = jni::Runtime::instance()) home->emergency_dump.write(EmergencyDump::Cause::kCrash);
+}
+
 jfrnative_status jfrnative_on_class_load(JNIEnv* env, jobject loader, const char* name, jclass redefined,
                                          const unsigned char* bytes, size_t size, unsigned char** new_bytes,
                                          size_t* new_size) {

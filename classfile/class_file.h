@@ -16,6 +16,7 @@ enum Access : uint16_t {
   kPrivate = 0x0002,
   kStatic = 0x0008,
   kFinal = 0x0010,
+  kSynchronized = 0x0020,
   kTransient = 0x0080,
   kNative = 0x0100,
   kAbstract = 0x0400,

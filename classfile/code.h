@@ -13,13 +13,20 @@ enum Opcode : uint8_t {
   kIconst1 = 0x04,
   kLdcW = 0x13,
   kIload = 0x15,  // followed by those for long, float, double and references
+  kLload2 = 0x20,
   kAload0 = 0x2A,
   kAload1 = 0x2B,
   kIstore = 0x36,
+  kLstore2 = 0x41,
   kAstore1 = 0x4C,
+  kPop = 0x57,
+  kDup = 0x59,
+  kLadd = 0x61,
   kIand = 0x7E,
   kIxor = 0x82,
+  kI2l = 0x85,
   kIreturn = 0xAC,  // likewise
+  kLreturn = 0xAD,
   kReturn = 0xB1,
   kGetStatic = 0xB2,
   kGetField = 0xB4,
@@ -27,6 +34,7 @@ enum Opcode : uint8_t {
   kInvokeVirtual = 0xB6,
   kInvokeSpecial = 0xB7,
   kInvokeStatic = 0xB8,
+  kNew = 0xBB,
   kCheckCast = 0xC0,
 };
 

@@ -101,10 +101,10 @@ jfieldID EventClasses::find_state_field(Java java, jclass type) const {
   return java->IsSameObject(java.call(reflected, "getDeclaringClass", "()Ljava/lang/Class;"), type) ? field : nullptr;
 }
 
-bool EventClasses::set_state(Java java, jclass type, jobject state) {
+bool EventClasses::set_state(Java java, jclass type, jobject state, jlong type_id) {
   const auto entry = states_.find_or_add(java, type, [&] {
     jfieldID field = find_state_field(java, type);
-    return State{field, GlobalRef(java, field == nullptr ? state : nullptr)};
+    return State{field, GlobalRef(java, field == nullptr ? state : nullptr), type_id};
   });
   if (entry->value.field != nullptr) java->SetStaticObjectField(type, entry->value.field, state);
   return entry->value.field != nullptr;
@@ -128,13 +128,14 @@ jobject EventClasses::list(Java java) const {
   return list;
 }
 
-jlong EventClasses::count_unloaded(Java java) {
-  const size_t count = states_.remove_collected(java).size();
-  if (count > 0) {
+jlong EventClasses::count_unloaded(Java java, const std::function<void(jlong)>& on_unloaded) {
+  const auto unloaded = states_.remove_collected(java);
+  for (const auto& entry : unloaded) on_unloaded(entry->value.type_id);
+  if (!unloaded.empty()) {
     type_ids_.remove_collected(java);
     forget_unloaded_definitions(java);
   }
-  return unloaded_ += static_cast<jlong>(count);
+  return unloaded_ += std::ssize(unloaded);
 }
 
 }  // namespace jfrnative::jdk

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <functional>
 #include <memory>
 #include <mutex>
 #include <string>
@@ -47,17 +48,18 @@ class EventClasses {
   jlong type_id(Java java, jclass type);
   jobject state(Java java, jclass type) const;
   // False if the class has not the members that it needs, so that its events cannot be recorded.
-  bool set_state(Java java, jclass type, jobject state);
+  bool set_state(Java java, jclass type, jobject state, jlong type_id);
   bool lacks_members(Java java, jclass type) const;
   // A java.util.List of those that have a state.
   jobject list(Java java) const;
   // Forgets the classes that were unloaded, and returns how many with a state there have been.
-  jlong count_unloaded(Java java);
+  jlong count_unloaded(Java java, const std::function<void(jlong type_id)>& on_unloaded);
 
  private:
   struct State {
     jfieldID field;
     GlobalRef stand_in;  // for a class without the field
+    jlong type_id;
   };
   using Definitions = std::vector<std::shared_ptr<const Definition>>;
 

@@ -3,6 +3,7 @@
 #include "classfile/class_file.h"
 #include "classfile/event_class.h"
 #include "jdk/jfr_module.h"
+#include "jdk/sturdy_classes.h"
 #include "jni/perf_natives.h"
 
 namespace jfrnative::jni {
@@ -64,6 +65,7 @@ bool define_boot_classes(Runtime& runtime, jdk::Java java) {
   if (!definer.define(jdk::kJvmClass)) return false;
   for (const char* writer : kWriterClasses) definer.define(writer);
   for (const char* caller : ClassHook::kCallersOfStubs) definer.define(caller);
+  for (const char* changed : {jdk::kRepositoryChunkClass, jdk::kOldStringPoolClass}) definer.define(changed);
   if (!definer.define(jdk::kEventClass)) runtime.class_hook.missed().report_all();
   // One of these that has loaded gets its warning when jdk.jfr registers it.
   for (const char* list : kEventLists) {

@@ -7,6 +7,7 @@
 #include "jdk/glue.h"
 #include "jdk/jfr_module.h"
 #include "jdk/string_paths.h"
+#include "jdk/sturdy_classes.h"
 #include "jni/natives.h"
 #include "jni/perf_natives.h"
 #include "jni/runtime.h"
@@ -52,6 +53,12 @@ Bytes rewrite_writer_class(jdk::Java java, bool is_first, ByteView class_file) {
   }
   const std::optional<Bytes> quicker = jdk::rewrite_string_path(java, class_file);
   return periodic::rewrite_event_writer(quicker ? *quicker : class_file);
+}
+
+std::optional<Bytes> rewrite_string_pool(jdk::Java java, std::string_view name, ByteView class_file) {
+  const auto sturdier = name == jdk::kOldStringPoolClass ? jdk::define_strings_before_use(class_file) : std::nullopt;
+  const auto quicker = jdk::rewrite_string_path(java, sturdier ? *sturdier : class_file);
+  return quicker ? quicker : sturdier;
 }
 
 }  // namespace
@@ -135,7 +142,8 @@ std::optional<Bytes> ClassHook::transform(jdk::Java java, jobject loader, std::s
     if (loader == nullptr && jdk::is_event_writer(name)) {
       return rewrite_writer_class(java, redefined == nullptr, class_file);
     }
-    if (loader == nullptr && jdk::is_string_pool(name)) return jdk::rewrite_string_path(java, class_file);
+    if (loader == nullptr && jdk::is_string_pool(name)) return rewrite_string_pool(java, name, class_file);
+    if (loader == nullptr && name == jdk::kRepositoryChunkClass) return jdk::leave_chunk_files_to_us(class_file);
     if (loader == nullptr && name == jdk::kUpcallsClass && runtime_.has_builtin_recorder) {
       return jdk::rewrite_upcalls_class(class_file);
     }

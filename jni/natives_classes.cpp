@@ -51,13 +51,18 @@ jobject jfr_get_configuration(JNIEnv* env, jclass /*jvm*/, jclass type) {
 
 jboolean jfr_set_configuration(JNIEnv* env, jclass /*jvm*/, jclass type, jobject state) {
   return in_native(env, [&](Runtime& runtime, Java java) {
-    // The layout has to be known before the first event is, and Java will store its metadata only later.
-    if (state != nullptr && runtime.recorder.schema().is_stored()) {
+    jlong id = 0;
+    if (state != nullptr) {
       jobject event_type = java.object_field(state, "platformEventType", "Ljdk/jfr/internal/PlatformEventType;");
-      runtime.recorder.store_type(java.call<jlong>(event_type, "getId", "()J"),
-                                  jfrnative::jdk::describe_type(java, event_type));
+      id = java.call<jlong>(event_type, "getId", "()J");
+      // The layout has to be known before the first event is, and Java will store its metadata only later.
+      if (runtime.recorder.schema().is_stored()) {
+        runtime.recorder.store_type(id, jfrnative::jdk::describe_type(java, event_type));
+      }
     }
-    if (!runtime.event_classes.set_state(java, type, state)) runtime.class_hook.missed().report(java.class_name(type));
+    if (!runtime.event_classes.set_state(java, type, state, id)) {
+      runtime.class_hook.missed().report(java.class_name(type));
+    }
     return true;
   });
 }
@@ -67,7 +72,9 @@ jobject jfr_get_all_event_classes(JNIEnv* env, jclass /*jvm*/) {
 }
 
 jlong jfr_get_unloaded_event_classes_count(JNIEnv* env, jclass /*jvm*/) {
-  return in_native(env, [](Runtime& runtime, Java java) { return runtime.event_classes.count_unloaded(java); });
+  return in_native(env, [](Runtime& runtime, Java java) {
+    return runtime.event_classes.count_unloaded(java, [&](jlong id) { runtime.recorder.release_type(id); });
+  });
 }
 
 void jfr_retransform_classes(JNIEnv* env, jclass /*jvm*/, jobjectArray classes) {

@@ -71,8 +71,8 @@ void jfr_abort(JNIEnv* env, jclass /*jvm*/, jstring message) {
   in_native(env, [&](Runtime& runtime, Java java) {
     runtime.recorder.output().forgo_rotation();
     runtime.recorder.storage().warnings().report(jfrnative::Error("{}", java.text(message)).with_code(ENOENT));
-    java->Throw(static_cast<jthrowable>(
-        java.construct("java/lang/IllegalStateException", "(Ljava/lang/String;)V", message)));
+    java->Throw(
+        static_cast<jthrowable>(java.construct("java/lang/IllegalStateException", "(Ljava/lang/String;)V", message)));
   });
 }
 

@@ -116,9 +116,12 @@ void jfr_set_compressed_integers(JNIEnv* env, jclass /*jvm*/, jboolean compresse
 }
 
 void jfr_set_dump_path(JNIEnv* env, jclass /*jvm*/, jstring path) {
-  in_native(env, [&](Runtime& runtime, Java java) { runtime.dump_path = java.text(path); });
+  in_native(env, [&](Runtime& runtime, Java java) {
+    runtime.emergency_dump.set_directory(java.native_path(path).value_or(""));
+  });
 }
 
 jstring jfr_get_dump_path(JNIEnv* env, jclass /*jvm*/) {
-  return in_native(env, [](Runtime& runtime, Java java) { return java.new_string(runtime.dump_path); });
+  return in_native(env,
+                   [](Runtime& runtime, Java java) { return java.new_string(runtime.emergency_dump.directory()); });
 }

@@ -8,6 +8,7 @@
 #include "host/jni_host.h"
 #include "jdk/commands.h"
 #include "jdk/jfr_module.h"
+#include "jni/sudden_ends.h"
 #include "jni/tools_attachment.h"
 #include "jni/vm_log.h"
 #include "support/error.h"
@@ -103,6 +104,7 @@ void Runtime::on_create(jdk::Java java) {
   tools.add_recorder_counters(java);
   vm_events.watch_settings();
   profilers.start();
+  watch_for_sudden_ends(*this);
   periodic_ = new periodic::PeriodicEvents(*host, redactor, may_use_jvmti && vm_structs ? &*vm_structs : nullptr);
   created.reach(java);
 }

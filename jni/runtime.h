@@ -15,6 +15,7 @@
 #include "jni/profilers.h"
 #include "options/options.h"
 #include "periodic/periodic_events.h"
+#include "recorder/emergency_dump.h"
 #include "support/milestone.h"
 #include "tooling/tools.h"
 
@@ -75,7 +76,7 @@ class Runtime {
   Milestone<jdk::Java> created;    // jdk.jfr has made its recorder
   Milestone<jdk::Java> described;  // it has stored its metadata
   std::atomic<bool> samples_threads = true;
-  std::string dump_path;  // Java sets and gets it under one lock
+  EmergencyDump emergency_dump{recorder};
   // Set by a way in that can retransform classes. It throws an Error if that fails.
   std::function<void(jdk::Java, std::span<const jclass>)> retransform;
 

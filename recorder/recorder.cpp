@@ -4,6 +4,7 @@
 #include <array>
 
 #include "repository/journal_format.h"
+#include "repository/patience.h"
 #include "support/native_thread.h"
 
 namespace jfrnative {
@@ -61,6 +62,7 @@ void Recorder::end_recording() {
 }
 
 void Recorder::set_output(std::optional<std::string> path) {
+  if (storage_.is_stalled()) storage_.warnings().report(stalled_disk());  // the caller is about to wait for it
   output_.set_path(std::move(path));
   follow_backing();
 }

@@ -28,7 +28,7 @@ void JournalLog::append(uint32_t pool, uint64_t key, ByteView bytes) {
   const uint64_t end = size_ + journal::RecordHeader::padded(record_size);
   if (end > window_offset_ + window_.size()) {
     const uint64_t offset = size_ / kWindowStep * kWindowStep;
-    const uint64_t length = (end / kWindowStep + 1) * kWindowStep - offset;
+    const uint64_t length = (end * 9 / 8 / kWindowStep + 1) * kWindowStep - offset;
     with_patience([file = file_, offset, length] { file->reserve(offset, length); });
     window_ = Mapping::shared(*file_, offset, length);
     window_offset_ = offset;

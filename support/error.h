@@ -31,7 +31,8 @@ class Error : public std::runtime_error {
 template <typename... Args>
 [[noreturn]] void throw_errno(fmt::format_string<Args...> format, Args&&... args) {
   const int code = errno;
-  throw Error("{}: {}", fmt::format(format, std::forward<Args>(args)...), std::generic_category().message(code)).with_code(code);
+  throw Error("{}: {}", fmt::format(format, std::forward<Args>(args)...), std::generic_category().message(code))
+      .with_code(code);
 }
 
 }  // namespace jfrnative

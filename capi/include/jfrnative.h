@@ -125,6 +125,8 @@ JNIEXPORT jfrnative_status jfrnative_start(JNIEnv* env);
 /* Call it when the VM begins to exit, before Java's shutdown hooks, which write the recordings. It commits
  * jdk.Shutdown, and stops sampling and serving jcmd. `reason` may be null. */
 JNIEXPORT jfrnative_status jfrnative_on_shutdown(JNIEnv* env, const char* reason);
+/* Call it before the VM ends from a fatal error. If something records, it writes hs_err_pidPID.jfr. Signal-safe. */
+JNIEXPORT void jfrnative_on_crash(void);
 
 /* Call it with each class file before it is parsed. `loader` is null for the boot loader, `name` has slashes and may
  * be null, and `redefined` is null unless the class exists. If `*new_bytes` is then not null, parse those bytes

@@ -1,0 +1,105 @@
+#include "recorder/emergency_dump.h"
+
+#include <fcntl.h>
+#include <poll.h>
+
+#include <filesystem>
+
+#include "recorder/salvage.h"
+#include "repository/folders.h"
+#include "support/native_thread.h"
+
+namespace jfrnative {
+namespace {
+
+constexpr int kDumpStepMillis = 10;
+constexpr int kDumpPatienceSteps = 1000;
+
+}  // namespace
+
+void EmergencyDump::set_directory(std::string directory) {
+  const std::lock_guard lock(mutex_);
+  directory_ = std::move(directory);
+}
+
+std::string EmergencyDump::directory() const {
+  const std::lock_guard lock(mutex_);
+  return directory_;
+}
+
+void EmergencyDump::prepare() {
+  sem_init(&wanted_, 0, 0);
+  start_native_thread("JFR Emergency", [this] { await_and_write(); }).detach();
+}
+
+void EmergencyDump::write(Cause cause) noexcept {
+  if (getpid() != owner_ || !recorder_.output().is_recording()) return;
+  if (const ThreadState* thread = recorder_.threads().current_if_known()) thread_ = thread->key.load();
+  cause_ = cause;
+  sem_post(&wanted_);
+  uint64_t seen = 0;
+  for (int idle_steps = 0; !is_done_ && idle_steps < kDumpPatienceSteps; idle_steps++) {
+    poll(nullptr, 0, kDumpStepMillis);
+    if (const uint64_t progress = progress_; std::exchange(seen, progress) != progress) idle_steps = 0;
+  }
+  if (is_done_.exchange(true)) return;
+  constexpr std::string_view kAdvice = "jfrnative: the emergency dump hangs; use jfrnative recover instead\n";
+  [[maybe_unused]] const ssize_t written = ::write(STDERR_FILENO, kAdvice.data(), kAdvice.size());
+}
+
+void EmergencyDump::await_and_write() {
+  while (sem_wait(&wanted_) != 0) continue;
+  try {
+    write_events();
+    const File file = create_file();
+    write_file(file);
+    if (cause_ == Cause::kOutOfMemory) {
+      warn("the Java heap ran out, and the recording is in {}", file.path());
+    } else {
+      // Scripts look for this line of HotSpot's crash report.
+      const std::string line = fmt::format("# JFR recording file will be written. Location: {}\n#\n", file.path());
+      [[maybe_unused]] const ssize_t written = ::write(STDOUT_FILENO, line.data(), line.size());
+    }
+  } catch (const std::exception& failure) {
+    warn("the emergency dump has failed: {}", failure.what());
+  }
+  is_done_ = true;
+}
+
+void EmergencyDump::write_events() {
+  const bool is_crash = cause_ == Cause::kCrash;
+  const Occurrence occurrence{.thread = thread_, .stack = 0};
+  if (is_crash) recorder_.emit(recorder_.event_type("jdk.Shutdown"), {{"reason", "VM Error"}}, occurrence);
+  recorder_.emit(recorder_.event_type("jdk.DumpReason"),
+                 {{"reason", is_crash ? "Crash" : "Out of Memory"}, {"recordingId", -1}}, occurrence);
+}
+
+File EmergencyDump::create_file() {
+  const std::string name = fmt::format("hs_{}_pid{}.jfr", cause_ == Cause::kCrash ? "err" : "oom", owner_);
+  const auto create_in = [&](const std::filesystem::path& folder) {
+    const std::string path = std::filesystem::absolute(folder / name);
+    unlink(path.c_str());  // and not O_TRUNC, which would follow a link and keep another's mode
+    return File(path, O_WRONLY | O_CREAT | O_EXCL);
+  };
+  try {
+    return create_in(directory());
+  } catch (const std::exception& failure) {
+    warn("{}", failure.what());
+    return create_in(P_tmpdir);  // as HotSpot does with its report
+  }
+}
+
+void EmergencyDump::write_file(const File& file) {
+  Output& output = recorder_.output();
+  // The chunk is flushed and not finished, so that the journal takes what other threads commit until the very end.
+  const std::optional<std::string> chunk = output.flush();
+  if (!chunk) {
+    output.set_path(file.path());
+    return output.set_path(std::nullopt);
+  }
+  RecoveryReport report;
+  salvage_chunks(chunk_files(std::filesystem::path(*chunk).parent_path()), file, report,
+                 [this](uint64_t done, uint64_t /*total*/) { progress_ = done; });
+}
+
+}  // namespace jfrnative
