@@ -6,8 +6,9 @@ namespace jfrnative {
 namespace {
 
 ShellResult run_minivm(const std::string& kind, const std::string& option) {
-  return run_shell(fmt::format("'{}' '{}/lib/{}/libjvm.so' '-Djava.class.path={}' '{}' Program", MINIVM,
-                               jdk_home("17 " + kind), kind, FIXTURE_CLASSES, option));
+  const TemporaryDirectory scratch;
+  return run_shell(fmt::format("'{}' '{}/lib/{}/libjvm.so' '-Djava.class.path={}' '-Djava.io.tmpdir={}' '{}' Program",
+                               MINIVM, jdk_home("17 " + kind), kind, FIXTURE_CLASSES, scratch.path(), option));
 }
 
 TEST(MiniVm, RecordsTheProgramTheCollectorAndItself) {

@@ -3,6 +3,7 @@
 #include <jvmti.h>
 
 #include "shell.h"
+#include "temporary_directory.h"
 
 namespace jfrnative {
 namespace {
@@ -36,9 +37,12 @@ std::string jdk_home(const std::string& version_and_vm) {
 
 EmbeddedVm& bare_vm() {
   constexpr const char* kClassPath = "-Djava.class.path=" FIXTURE_CLASSES;
-  static EmbeddedVm vm = agent_jdk() == nullptr ? EmbeddedVm(jdk_home("17 zero") + "/lib/zero/libjvm.so", {kClassPath})
-                                                : EmbeddedVm(jdk_home(agent_jdk()) + "/lib/server/libjvm.so",
-                                                             {kClassPath, "-agentpath:" LIBRARY});
+  static const TemporaryDirectory scratch;  // for the repository, which a VM that is never destroyed leaves
+  static const std::string kTemporary = "-Djava.io.tmpdir=" + scratch.path();
+  static EmbeddedVm vm = agent_jdk() == nullptr
+                             ? EmbeddedVm(jdk_home("17 zero") + "/lib/zero/libjvm.so", {kClassPath, kTemporary.c_str()})
+                             : EmbeddedVm(jdk_home(agent_jdk()) + "/lib/server/libjvm.so",
+                                          {kClassPath, kTemporary.c_str(), "-agentpath:" LIBRARY});
   return vm;
 }
 
