@@ -11,6 +11,8 @@ namespace jfrnative::cli {
 using Verbatim = std::span<char* const>;
 
 void add_run(CLI::App& app, Verbatim java_command);
+void add_prepare(CLI::App& app, Verbatim java_command);
+void add_doctor(CLI::App& app, Verbatim java_command);
 void add_recover(CLI::App& app, Verbatim operands);
 
 }  // namespace jfrnative::cli

@@ -19,6 +19,8 @@ int run_subcommand(std::span<char* const> arguments) {
   app.set_version_flag("--version", "jfrnative " JFRNATIVE_VERSION);
   app.require_subcommand(0, 1);
   add_run(app, verbatim);
+  add_prepare(app, verbatim);
+  add_doctor(app, verbatim);
   add_recover(app, verbatim);
 
   try {

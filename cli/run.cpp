@@ -1,7 +1,5 @@
 #include <unistd.h>
 
-#include <cstdlib>
-
 #include "commands.h"
 #include "installation.h"
 #include "memory_file.h"
@@ -9,6 +7,7 @@
 #include "options/options.h"
 #include "support/error.h"
 #include "support/log.h"
+#include "target.h"
 
 namespace jfrnative::cli {
 namespace {
@@ -29,14 +28,6 @@ command line, from argument files and from JAVA_TOOL_OPTIONS, JDK_JAVA_OPTIONS a
 Example:
   jfrnative run -- java -XX:StartFlightRecording:filename=app.jfr -jar app.jar)";
 
-options::JavaCommand read_java_command(Verbatim words) {
-  options::JavaCommand command{words[0], {words.begin() + 1, words.end()}};
-  for (const char* name : options::kJavaVariables) {
-    if (const char* value = getenv(name)) command.variables[name] = value;
-  }
-  return command;
-}
-
 std::string agent_option(std::span<const std::string> words) {
   try {
     options::parse_options(words);
@@ -51,11 +42,7 @@ std::string agent_option(std::span<const std::string> words) {
 }
 
 [[noreturn]] void become(options::JavaCommand& command) {
-  for (const char* name : options::kJavaVariables) {
-    const auto variable = command.variables.find(name);
-    const int result = variable == command.variables.end() ? unsetenv(name) : setenv(name, variable->second.c_str(), 1);
-    if (result != 0) throw_errno("cannot set {}", name);
-  }
+  export_variables(command);
   std::vector<char*> argv{command.program.data()};
   for (std::string& argument : command.arguments) argv.push_back(argument.data());
   argv.push_back(nullptr);
@@ -75,7 +62,7 @@ void add_run(CLI::App& app, Verbatim java_command) {
     if (run->remaining_size() > 0 || java_command.empty()) {
       throw Error("the Java command goes after --, as in: jfrnative run -- java -jar app.jar");
     }
-    options::JavaCommand command = read_java_command(java_command);
+    options::JavaCommand command = read_java_command(Words(java_command.begin(), java_command.end()));
     const std::vector<std::string> words = options::take_recorder_words(command, store_in_memory_file);
     options::prepend_vm_option(command, agent_option(words));
     become(command);

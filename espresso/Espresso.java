@@ -16,6 +16,7 @@ public final class Espresso {
   private static final int CLASS_MODE = 1;
   private static final int JAR_MODE = 2;
 
+  private static final String PATCH_JAVA_BASE = "--patch-module=java.base=";
   private static final Map<String, String> LIST_OPTIONS =
       Map.of(
           "--add-modules", "java.AddModules",
@@ -94,6 +95,8 @@ public final class Espresso {
       append("java.AddModules", "java.instrument");
     } else if (word.startsWith("-Xbootclasspath/a:")) {
       append("java.BootClasspathAppend", word.substring("-Xbootclasspath/a:".length()));
+    } else if (word.startsWith(PATCH_JAVA_BASE)) { // the nearest that Espresso has
+      append("java.BootClasspathPrepend", word.substring(PATCH_JAVA_BASE.length()));
     } else if (word.equals("-ea") || word.equals("-enableassertions")) {
       options.put("java.EnableAssertions", "true");
     } else if (word.equals("-esa") || word.equals("-enablesystemassertions")) {

@@ -1,5 +1,6 @@
 #include "jdk/glue.h"
 
+#include "jdk/glue_classes.h"
 #include "jdk/java_thread.h"
 #include "jdk/references.h"
 #include "support/error.h"
@@ -9,16 +10,15 @@ namespace {
 
 using namespace std::string_view_literals;
 
-struct GlueClass {
-  std::string_view name;
-  std::string_view bytes;
-};
-
 constexpr GlueClass kGlueClasses[] = {
 #include "glue_classes.inc"
 };
 
 }  // namespace
+
+std::span<const GlueClass> glue_classes() {
+  return kGlueClasses;
+}
 
 jclass define_glue(Java java, std::string_view name, std::span<const JNINativeMethod> natives) {
   jclass outer = nullptr;

@@ -15,6 +15,7 @@ namespace {
 
 constexpr std::string_view kOptionsFilePrefix = "-XX:VMOptionsFile=";
 constexpr std::string_view kToolPrefix = "-J";
+constexpr std::string_view kClassPathOptions[] = {"-cp", "-classpath", "--class-path"};
 constexpr std::string_view kOptionsWithValue[] = {"-cp",
                                                   "-classpath",
                                                   "--class-path",
@@ -39,6 +40,14 @@ constexpr std::string_view kJdkTools[] = {
 
 bool is_jdk_tool(std::string_view program) {
   return std::ranges::count(kJdkTools, program.substr(program.rfind('/') + 1)) > 0;
+}
+
+bool names_argument_file(std::string_view word) {
+  return word.size() > 1 && word[0] == '@' && word[1] != '@';
+}
+
+bool begins_program(std::string_view word) {
+  return !word.starts_with('-') || word == "-m" || word == "--module" || word.starts_with("--module=");
 }
 
 // Each method named after a kind of word takes one, and returns what the VM gets in its place.
@@ -69,8 +78,8 @@ class WordCollector {
   }
 
   Kept launcher_argument(const std::string& word) {
-    const bool names_file = word.size() > 1 && word[0] == '@' && word[1] != '@';
-    if (!names_file || !expands_files_ || position_ == Position::kProgram) return expanded_argument(word);
+    if (!names_argument_file(word) || !expands_files_ || position_ == Position::kProgram)
+      return expanded_argument(word);
     return '@' + filter_file(word.substr(1), kArgumentFileSyntax, &WordCollector::expanded_argument);
   }
 
@@ -94,7 +103,7 @@ class WordCollector {
     if (position_ == Position::kProgram) return word;
     if (position_ == Position::kValue) {
       position_ = Position::kOption;
-    } else if (!word.starts_with('-') || word == "-m" || word == "--module" || word.starts_with("--module=")) {
+    } else if (begins_program(word)) {
       position_ = Position::kProgram;
     } else if (std::ranges::count(kOptionsWithValue, word) > 0) {
       position_ = Position::kValue;
@@ -159,6 +168,37 @@ std::vector<std::string> take_recorder_words(JavaCommand& command, const StoreTe
   }
   collector.filter_variable(command, read_last, &WordCollector::vm_option);
   return collector.finish();
+}
+
+JavaLaunch split_launch(const std::vector<std::string>& arguments) {
+  JavaLaunch launch;
+  std::vector<std::string>& taken = launch.vm_options;
+  bool is_jar = false;
+  bool is_value = false;
+  const auto take = [&](const std::string& word) {
+    if (!launch.program.empty() || (!is_value && begins_program(word))) return launch.program.push_back(word);
+    if (is_value && std::ranges::count(kClassPathOptions, taken.back()) > 0) launch.class_path = word;
+    if (word.starts_with("--class-path=")) launch.class_path = word.substr(word.find('=') + 1);
+    if (!is_value && word == "-jar") {
+      is_jar = true;
+    } else {
+      taken.push_back(word);
+    }
+    is_value = !is_value && std::ranges::count(kOptionsWithValue, word) > 0;
+  };
+  for (const std::string& word : arguments) {
+    if (launch.program.empty() && names_argument_file(word) && std::ranges::count(taken, "--disable-@files") == 0) {
+      for (const Token& token : kArgumentFileSyntax.tokenize(read_file(word.substr(1)))) take(token.word);
+    } else {
+      take(word);
+    }
+  }
+  if (is_value) throw Error("{} needs a value", taken.back());
+  if (is_jar && !launch.program.empty()) {
+    launch.class_path = launch.program.front();
+    launch.program.insert(launch.program.begin(), "-jar");
+  }
+  return launch;
 }
 
 void prepend_vm_option(JavaCommand& command, const std::string& option) {

@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -22,6 +23,15 @@ using StoreText = std::function<std::string(const std::string& text)>;
 // A file of options is never changed: if it has such words, or can be read only once, the command gets a stored copy.
 // What java itself refuses, such as a missing file, is left for java to report.
 std::vector<std::string> take_recorder_words(JavaCommand& command, const StoreText& store);
+
+struct JavaLaunch {
+  std::vector<std::string> vm_options;
+  std::vector<std::string> program;  // the main class, or -jar or -m with its value, and then the arguments
+  std::optional<std::string> class_path;
+};
+
+// Divides java's arguments, with their @argfiles expanded. Throws an Error if one cannot be read.
+JavaLaunch split_launch(const std::vector<std::string>& arguments);
 
 // Puts an option for the VM before all arguments.
 void prepend_vm_option(JavaCommand& command, const std::string& option);

@@ -38,4 +38,16 @@ std::string from_modified_utf8(std::string_view text) {
   return to_utf8(units);
 }
 
+std::string to_modified_utf8(std::string_view utf8) {
+  std::string text;
+  for (const char16_t unit : to_utf16(utf8)) {
+    if (unit == 0) {
+      text += "\xC0\x80";
+    } else {
+      utf8::unchecked::append(unit, std::back_inserter(text));
+    }
+  }
+  return text;
+}
+
 }  // namespace jfrnative

@@ -32,6 +32,8 @@ class Tools {
 
   void start(jdk::Java java, Vm vm);
   bool has_started() const { return has_started_; }
+  // Through our listener or the VM's.
+  bool serves_jcmd() const { return listener_ || (vm_.has_jfr_commands && !flag("DisableAttachMechanism", false)); }
   // The first call opens the sinks.
   CodeMap& code_map(const options::RecorderOptions& options);
   // Throws if the name is taken.

@@ -78,7 +78,7 @@ public final class Launch {
 
   public Child start(Class<?> program, Object... arguments) {
     List<String> words = new ArrayList<>(flags);
-    words.add(program.getName());
+    words.addAll(vm.route().program(program));
     Stream.of(arguments).map(String::valueOf).forEach(words::add);
     return new Child(vm, vm.route().command(vm.java(), recorderOptions, words), environment, directory);
   }

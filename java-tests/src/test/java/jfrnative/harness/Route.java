@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
+import jfrnative.programs.Loading;
 
 /** A way to attach the recorder to a VM. */
 public enum Route {
@@ -23,6 +24,41 @@ public enum Route {
     }
   },
 
+  AGENT_JAR(Trait.JFRNATIVE) {
+    @Override
+    List<String> command(List<String> java, List<String> recorderOptions, List<String> arguments) {
+      return concat(java, List.of("-javaagent:" + Product.AGENT_JAR, LIBRARY_PATH, property(recorderOptions)), arguments);
+    }
+  },
+
+  LOAD_LIBRARY(Trait.JFRNATIVE) {
+    @Override
+    List<String> command(List<String> java, List<String> recorderOptions, List<String> arguments) {
+      List<String> variable = List.of("env", "JFRNATIVE_OPTIONS=" + oneString(recorderOptions));
+      return concat(variable, java, List.of(LIBRARY_PATH), arguments);
+    }
+
+    @Override
+    public List<String> program(Class<?> main) {
+      return List.of(Loading.class.getName(), main.getName());
+    }
+  },
+
+  PREPARED(Trait.JFRNATIVE) {
+    @Override
+    List<String> command(List<String> java, List<String> recorderOptions, List<String> arguments) {
+      return concat(java, List.of(Prepared.flag(java), property(recorderOptions)), arguments);
+    }
+  },
+
+  /** scripts/espresso, which adds the agent jar. */
+  ESPRESSO(Trait.JFRNATIVE) {
+    @Override
+    List<String> command(List<String> java, List<String> recorderOptions, List<String> arguments) {
+      return concat(java, recorderOptions, arguments);
+    }
+  },
+
   /** HotSpot's own recorder: the reference, to see whether a test expects the right thing. */
   BUILT_IN(Trait.JAVA_OPTIONS) {
     @Override
@@ -30,6 +66,8 @@ public enum Route {
       return concat(java, recorderOptions, arguments);
     }
   };
+
+  private static final String LIBRARY_PATH = "-Djava.library.path=" + Product.LIBRARY.getParent();
 
   final Set<Trait> traits;
 
@@ -43,6 +81,15 @@ public enum Route {
    * @param arguments further flags, the main class and its arguments
    */
   abstract List<String> command(List<String> java, List<String> recorderOptions, List<String> arguments);
+
+  /** The words that start this program. */
+  public List<String> program(Class<?> main) {
+    return List.of(main.getName());
+  }
+
+  private static String property(List<String> words) {
+    return "-Djfrnative.options=" + oneString(words);
+  }
 
   private static String oneString(List<String> words) {
     return words.stream().map(word -> word.contains(" ") ? "'" + word + "'" : word).collect(joining(" "));

@@ -10,7 +10,9 @@ public enum Trait {
   STREAMING,
   /** Has virtual threads. */
   VIRTUAL_THREADS,
-  /** Tells the recorder of monitors, threads and classes. */
+  /** Is of the HotSpot family, with its flags and its attach listener. */
+  HOTSPOT,
+  /** Lets the recorder use JVMTI: for monitors, threads, classes, samples and the heap. */
   VM_CALLBACKS,
   /** Has method timing and tracing, and the other additions of JDK 25. */
   METHOD_TRACING,

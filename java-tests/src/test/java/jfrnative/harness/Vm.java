@@ -7,10 +7,12 @@ import java.util.List;
  * A VM under test, and the way in which the recorder is attached to it.
  *
  * @param version the JDK's feature version
- * @param engine the VM within that JDK: "server" or "zero"
+ * @param engine the VM within that JDK: "server" or "zero"; or {@link #ESPRESSO}, with that JDK's classes
  * @param recorderOptions given to the recorder in every launch
  */
 public record Vm(String name, int version, String engine, Route route, List<String> recorderOptions) {
+  static final String ESPRESSO = "espresso";
+
   public Vm(String name, int version, String engine, Route route, String... recorderOptions) {
     this(name, version, engine, route, List.of(recorderOptions));
   }
@@ -21,7 +23,8 @@ public record Vm(String name, int version, String engine, Route route, List<Stri
       case NO_RECORDER -> !engine.equals("server");
       case STREAMING -> version >= 14;
       case VIRTUAL_THREADS -> version >= 21;
-      case VM_CALLBACKS -> recorderOptions.stream().noneMatch(option -> option.contains("host=jni"));
+      case HOTSPOT -> !engine.equals(ESPRESSO);
+      case VM_CALLBACKS -> has(Trait.HOTSPOT) && recorderOptions.stream().noneMatch(option -> option.contains("host=jni"));
       case METHOD_TRACING -> version >= 25;
       default -> route.traits.contains(trait);
     };
@@ -29,11 +32,24 @@ public record Vm(String name, int version, String engine, Route route, List<Stri
 
   /** A program in the JDK's bin folder. */
   public Path tool(String tool) {
-    return Jdks.home(version, engine).resolve("bin").resolve(tool);
+    return home().resolve("bin").resolve(tool);
   }
 
-  List<String> java() {
-    return List.of(tool("java").toString(), "-" + engine);
+  /** The command that starts the VM. */
+  public List<String> java() {
+    if (has(Trait.HOTSPOT)) {
+      return List.of(tool("java").toString(), "-" + engine);
+    }
+    return List.of(
+        "env",
+        "JFRNATIVE_BUILD=" + Product.BUILD,
+        "ESPRESSO_HOST=" + Jdks.home(25, "server"),
+        "ESPRESSO_GUEST=" + home(),
+        Path.of("../scripts/espresso").toAbsolutePath().toString());
+  }
+
+  private Path home() {
+    return Jdks.home(version, has(Trait.HOTSPOT) ? engine : "server");
   }
 
   @Override

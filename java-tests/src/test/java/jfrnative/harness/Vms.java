@@ -5,6 +5,9 @@ import java.util.stream.Stream;
 
 /** The VMs that are known, and those that the system property "vms" selects. */
 final class Vms {
+  /** Leaves JVMTI unused, so that the route's own hook does the work. */
+  private static final String JNI_HOST = "-XX:FlightRecorderOptions:host=jni";
+
   private static final List<Vm> KNOWN =
       List.of(
           new Vm("zero17", 17, "zero", Route.LAUNCHER),
@@ -14,6 +17,14 @@ final class Vms {
           new Vm("stock25", 25, "server", Route.LAUNCHER),
           new Vm("agentpath17", 17, "server", Route.AGENT_PATH),
           new Vm("agentpath25", 25, "server", Route.AGENT_PATH),
+          new Vm("agentjar17", 17, "zero", Route.AGENT_JAR, JNI_HOST),
+          new Vm("agentjar25", 25, "server", Route.AGENT_JAR),
+          new Vm("library17", 17, "zero", Route.LOAD_LIBRARY),
+          new Vm("library25", 25, "server", Route.LOAD_LIBRARY),
+          new Vm("prepared17", 17, "zero", Route.PREPARED, JNI_HOST),
+          new Vm("prepared25", 25, "server", Route.PREPARED),
+          new Vm("espresso17", 17, Vm.ESPRESSO, Route.ESPRESSO),
+          new Vm("espresso21", 21, Vm.ESPRESSO, Route.ESPRESSO),
           new Vm("builtin11", 11, "server", Route.BUILT_IN),
           new Vm("builtin17", 17, "server", Route.BUILT_IN),
           new Vm("builtin25", 25, "server", Route.BUILT_IN));

@@ -12,6 +12,7 @@ import java.util.concurrent.Callable;
 import jdk.jfr.consumer.RecordedEvent;
 import jdk.jfr.consumer.RecordedFrame;
 import jdk.jfr.consumer.RecordedMethod;
+import jfrnative.programs.Loading;
 import jfrnative.programs.Mark;
 
 /** A recording that passed all three readers, as a whole and with each chunk cut out alone. */
@@ -92,12 +93,12 @@ public record Recorded(Path file, List<Chunk> chunks, List<RecordedEvent> events
     }
   }
 
-  /** The method names of an event's stack, innermost first, without the hidden ones of lambdas. */
+  /** The method names of an event's stack, innermost first, without those of lambdas and of {@link Loading}. */
   public static List<String> methods(RecordedEvent event) {
     assertThat(event.getStackTrace()).as("stack of %s", event).isNotNull();
     return event.getStackTrace().getFrames().stream()
         .map(RecordedFrame::getMethod)
-        .filter(method -> !method.isHidden())
+        .filter(method -> !method.isHidden() && !method.getType().getName().equals(Loading.class.getName()))
         .map(RecordedMethod::getName)
         .toList();
   }

@@ -15,7 +15,7 @@ class LibraryTest {
     Run symbols = Child.tool("nm", "--dynamic", "--defined-only", "--format=just-symbols", Product.LIBRARY);
     assertThat(symbols.assertExitCode(0).stdout().lines())
         .contains("Agent_OnLoad")
-        .allMatch(name -> name.matches("(Agent|JNI)_On(Load|Attach|Unload)\\w*|jfr(native)?_\\w+"));
+        .allMatch(name -> name.matches("(Agent|JNI)_On(Load|Attach|Unload)\\w*|(jfr|(Java_)?jfrnative)_\\w+"));
   }
 
   @Test

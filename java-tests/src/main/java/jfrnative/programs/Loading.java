@@ -1,0 +1,20 @@
+package jfrnative.programs;
+
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
+import java.util.Arrays;
+
+/** Loads the library as a program would, and then becomes the program that its first argument names. */
+public final class Loading {
+  public static void main(String[] args) throws Throwable {
+    try {
+      System.loadLibrary("jfrnative");
+    } catch (UnsatisfiedLinkError e) {
+      System.err.println(e.getMessage());
+      System.exit(1);
+    }
+    MethodHandles.publicLookup()
+        .findStatic(Class.forName(args[0]), "main", MethodType.methodType(void.class, String[].class))
+        .invokeExact(Arrays.copyOfRange(args, 1, args.length));
+  }
+}
