@@ -15,6 +15,7 @@ import jdk.jfr.Period;
 /** The least that every VM must do, inside a recording that the command line started. */
 public final class Basics {
   public static final String POOLED = "long enough for the string pool";
+  public static final String SECRET = "open-sesame";
 
   @Name("test.Order")
   static final class Order extends Event {
@@ -31,6 +32,7 @@ public final class Basics {
     scenario("eventNamesItsThread", () -> inThread("short-lived", () -> mark("from a thread")));
     scenario("constantsSurviveRotation", Basics::aroundRotation);
     scenario("periodicHookRuns", Basics::heartbeats);
+    scenario("secretInAJavaSideEventIsMasked", () -> new ProcessBuilder("true", "--token=" + SECRET).start().waitFor());
   }
 
   private static void placeOrder() {

@@ -1,5 +1,6 @@
 package jfrnative.tests;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static jfrnative.readers.Recorded.methods;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -9,8 +10,10 @@ import jdk.jfr.consumer.RecordedFrame;
 import jfrnative.harness.Child;
 import jfrnative.harness.Core;
 import jfrnative.harness.Launch;
+import jfrnative.harness.Needs;
 import jfrnative.harness.ProgramTest;
 import jfrnative.harness.Run;
+import jfrnative.harness.Trait;
 import jfrnative.harness.VmTest;
 import jfrnative.programs.Basics;
 import jfrnative.programs.Mark;
@@ -52,6 +55,15 @@ class BasicsTest extends ProgramTest {
   @VmTest
   void periodicHookRuns(Run run) {
     assertThat(run.recording("basics").events("test.Heartbeat")).hasSizeGreaterThanOrEqualTo(3);
+  }
+
+  /** JDK 11, which has no streaming, has no such event either. */
+  @VmTest
+  @Needs({Trait.JFRNATIVE, Trait.STREAMING})
+  void secretInAJavaSideEventIsMasked(Run run) {
+    Recorded recorded = run.recording("basics");
+    assertThat(recorded.values("jdk.ProcessStart", "command")).containsExactly("true --token=[REDACTED]");
+    assertThat(new String(recorded.bytes(), ISO_8859_1).contains(Basics.SECRET)).as("it is in the file").isFalse();
   }
 
   @VmTest

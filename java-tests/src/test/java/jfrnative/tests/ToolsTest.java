@@ -27,6 +27,7 @@ class ToolsTest {
   private static final String PROGRAM = Operated.class.getName();
 
   private Child program;
+  private String command;
 
   @VmTest
   @Core
@@ -34,12 +35,15 @@ class ToolsTest {
     try (Child started = launch.flags("-Downer=Zoë").start(Operated.class, "first", "second")) {
       program = started;
       program.awaitLine("ready");
-      assertThat(tool(17, "jps", "-lvm")).containsPattern(pid() + " " + PROGRAM + " first second .*-Downer=Zo");
+      command = String.join(" ", launch.vm().route().program(Operated.class)) + " first second";
+      assertThat(tool(17, "jps", "-lvm")).containsPattern(pid() + " " + command + " .*-Downer=Zo");
       record(launch);
       if (launch.vm().has(Trait.NO_RECORDER)) {
         inspect();
         useAttachApi();
         answersAfterItsSocketsAreDeleted();
+      }
+      if (launch.vm().has(Trait.NO_RECORDER) && launch.vm().has(Trait.HOTSPOT)) {
         Child.tool("sh", "-c", "kill -QUIT " + pid());
         program.awaitLine("Full thread dump");
       }
@@ -75,7 +79,7 @@ class ToolsTest {
   }
 
   private void inspect() {
-    assertThat(tool(17, "jcmd", "-l")).contains(pid() + " " + PROGRAM + " first second");
+    assertThat(tool(17, "jcmd", "-l")).contains(pid() + " " + command);
     assertThat(tool(17, "jcmd", pid(), "PerfCounter.print")).containsPattern("sun.os.hrt.ticks=[1-9]");
     assertThat(jcmd("help").lines()).contains("JFR.start", "JFR.configure", "Thread.print", "VM.log", "help");
     assertThat(jcmd("help JFR.dump")).contains("Syntax : JFR.dump [options]", "filename");
@@ -92,7 +96,7 @@ class ToolsTest {
 
   private void useAttachApi() throws Exception {
     VirtualMachine vm = VirtualMachine.attach(pid());
-    assertThat(vm.getSystemProperties()).containsEntry("sun.java.command", PROGRAM + " first second");
+    assertThat(vm.getSystemProperties()).containsEntry("sun.java.command", command);
     String address = vm.startLocalManagementAgent();
     assertThat(vm.getAgentProperties()).containsValue(address);
     try (JMXConnector jmx = JMXConnectorFactory.connect(new JMXServiceURL(address))) {
