@@ -22,6 +22,7 @@ jfrnative_test(tooling)
 jfrnative_test(options)
 jfrnative_test(classfile)
 add_subdirectory(classfile)
+add_subdirectory(fuzz)
 # These start our programs, or load the build machine's JVM.
 if(NOT CMAKE_CROSSCOMPILING)
   add_subdirectory(cli)

@@ -25,6 +25,12 @@ DEMO_PACKAGES=(
   maven
   openjdk-17-jre-zero
 )
+FUZZ_PACKAGES=(
+  clang-16
+  libclang-rt-16-dev
+  llvm
+  xz-utils
+)
 LINT_PACKAGES=(
   clang-format-16
   clang-tidy-16
