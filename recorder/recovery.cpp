@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "recorder/chunk_structure.h"
 #include "recorder/chunk_writer.h"
 #include "recorder/references.h"
 #include "repository/folders.h"
@@ -89,7 +90,8 @@ class OpenChunk {
     while (done < records.size()) {
       const uint64_t size = Reader(records.subspan(done)).varint();
       if (size > records.size() - done) break;
-      Reader in(records.subspan(done, size));
+      const ByteView record = records.subspan(done, size);
+      Reader in(record);
       in.skip_varint();
       const uint64_t id = in.varint();
       const auto ticks = static_cast<int64_t>(Reader(in).varint());
@@ -101,7 +103,10 @@ class OpenChunk {
       } else if (checkpoint == nullptr) {
         break;
       } else if (id == kCheckpointTypeId) {
+        if (!is_linked_checkpoint(record, ChunkHeader::kSize + done, *checkpoint)) break;
         *checkpoint = ChunkHeader::kSize + done;
+      } else if (!metadata_check_.is_sound(record)) {
+        break;
       }
       last_ticks_ = std::max(last_ticks_, ticks);
       done += size;
@@ -129,6 +134,7 @@ class OpenChunk {
   JournalReader journal_;
   Schema schema_{kFirstRecoveredMetadataId};
   Constants constants_{schema_};
+  MetadataCheck metadata_check_;
   int64_t last_ticks_ = 0;
   bool has_bad_record_ = false;
 };

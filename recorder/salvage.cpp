@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "recorder/descriptor.h"
+#include "recorder/chunk_structure.h"
 #include "repository/chunk_file.h"
 #include "repository/encoding.h"
 #include "support/error.h"
@@ -107,16 +107,16 @@ class Salvage {
       }
     };
     while (position < end) {
-      Reader in(file.at(start + position, 5 * kMaxVarintSize));
+      const ByteView head = file.at(start + position, 5 * kMaxVarintSize);
+      Reader in(head);
       const uint64_t size = in.varint();
       const uint64_t type = in.varint();
       if (in.failed() || size < 2 || size > end - position) break;
       if (type == kMetadataTypeId) {
-        if (size > kLargestMetadata || !is_metadata(file.at(start + position, size))) break;
+        if (size > kLargestMetadata || !metadata_check_.is_sound(file.at(start + position, size))) break;
         metadata = position;
       } else if (type == kCheckpointTypeId) {
-        in.skip_varints(2);
-        if (in.varint() != (checkpoint == 0 ? 0 : checkpoint - position)) break;
+        if (!is_linked_checkpoint(head.first(std::min<uint64_t>(size, head.size())), position, checkpoint)) break;
         checkpoint = position;
       } else {
         events++;
@@ -128,20 +128,6 @@ class Salvage {
     }
     consider(header);
     return sound;
-  }
-
-  bool is_metadata(ByteView record) {
-    Reader in(record);
-    in.skip_varints(5);  // size, type, start, duration and id
-    const ByteView descriptor = in.take(in.remaining());
-    if (!descriptor.empty() && std::ranges::equal(descriptor, last_descriptor_)) return true;
-    try {
-      Descriptor(descriptor).types();
-    } catch (const Error&) {
-      return false;
-    }
-    last_descriptor_.assign(descriptor.begin(), descriptor.end());
-    return true;
   }
 
   bool copy(Window& file, uint64_t start, Part part) {
@@ -164,7 +150,7 @@ class Salvage {
   RecoveryReport& report_;
   const Progress& progress_;
   uint64_t total_;
-  Bytes last_descriptor_;
+  MetadataCheck metadata_check_;
 };
 
 }  // namespace

@@ -55,7 +55,8 @@ bool hsperfdata(ByteView input) {
   if (contents.size() % 2 == 0) contents.resize(sysconf(_SC_PAGESIZE));
   put(fmt::format("hsperfdata_user/{}", kNoProcess), contents);
   std::filesystem::permissions(scratch("hsperfdata_user"), std::filesystem::perms::owner_all);
-  return accepts([&] { require(text_of(map_perf_file(scratch(""), kNoProcess).bytes()) == contents, "all is mapped"); });
+  return accepts(
+      [&] { require(text_of(map_perf_file(scratch(""), kNoProcess).bytes()) == contents, "all is mapped"); });
 }
 
 // The one text stands for each file of Linux that we read, and for each of HotSpot's reports.

@@ -133,6 +133,8 @@ TEST(Recovery, KeepsTheFinishedChunkWhateverHappensToTheRest) {
     }
     recover(scratch / "in", File(scratch / "out", O_WRONLY | O_CREAT));
     ASSERT_THAT(read_file(scratch / "out"), testing::StartsWith(read_file(scratch / "in/00000.jfr"))) << round;
+    EXPECT_THAT(recover(scratch / "out", File(scratch / "again", O_WRONLY | O_CREAT)).problems, testing::IsEmpty())
+        << round;
   }
 }
 

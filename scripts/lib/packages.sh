@@ -28,7 +28,7 @@ DEMO_PACKAGES=(
 FUZZ_PACKAGES=(
   clang-16
   libclang-rt-16-dev
-  llvm
+  llvm-16
   xz-utils
 )
 LINT_PACKAGES=(
