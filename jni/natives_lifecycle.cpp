@@ -53,7 +53,7 @@ void jfr_begin_recording(JNIEnv* env, jclass /*jvm*/) {
 
 void jfr_end_recording(JNIEnv* env, jclass /*jvm*/) {
   in_native(env, [](Runtime& runtime, Java java) {
-    runtime.vm_events.settle(java);
+    runtime.settle_events(java);
     runtime.recorder.end_recording();
     runtime.class_hook.set_recording(java, false);
   });
@@ -66,7 +66,7 @@ jboolean jfr_is_recording(JNIEnv* env, jclass /*jvm*/) {
 void jfr_set_output(JNIEnv* env, jclass /*jvm*/, jstring path) {
   in_native(env, [&](Runtime& runtime, Java java) {
     runtime.need_metadata(java);
-    runtime.vm_events.settle(java);
+    runtime.settle_events(java);
     {
       const jfrnative::IdScope scope(runtime.recorder.threads(), runtime.recorder.threads().current());
       runtime.host->threads().refresh_names(java);
@@ -96,7 +96,7 @@ void jfr_flush(JNIEnv* env, jclass /*jvm*/) {
 // Java asks at least once a second, on a thread of its own, which makes this the place for chores that need JNI.
 jboolean jfr_should_rotate_disk(JNIEnv* env, jclass /*jvm*/) {
   return in_native(env, [](Runtime& runtime, Java java) {
-    runtime.vm_events.poll(java);
+    runtime.poll_events(java);
     runtime.host->keep_house(java);
     return runtime.recorder.should_rotate();
   });

@@ -109,6 +109,16 @@ void Runtime::on_create(jdk::Java java) {
   created.reach(java);
 }
 
+void Runtime::poll_events(jdk::Java java) {
+  vm_events.poll(java);
+  if (was_created()) periodic().poll();
+}
+
+void Runtime::settle_events(jdk::Java java) {
+  poll_events(java);
+  vm_events.settle(java);
+}
+
 bool Runtime::vm_has_argument(std::string_view prefix) const {
   if (!vm_structs) return false;
   const hotspot::Address words = vm_structs->address("Arguments", "_jvm_args_array");

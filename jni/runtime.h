@@ -47,6 +47,10 @@ class Runtime {
   // When jdk.jfr makes its recorder.
   void on_create(jdk::Java java);
 
+  // For the events that nobody tells us of: now and then, and before a chunk or a recording ends.
+  void poll_events(jdk::Java java);
+  void settle_events(jdk::Java java);
+
   bool was_created() const { return periodic_ != nullptr; }
   periodic::PeriodicEvents& periodic() { return *periodic_.load(); }
   // Java stores its metadata before it records, but tests of the natives call them with no recording.

@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "periodic/flag_changes.h"
 #include "periodic/request.h"
 
 namespace jfrnative::periodic {
@@ -16,6 +17,8 @@ class PeriodicEvents {
   void emit(JNIEnv* env, EventType& type, int64_t timestamp);
   // On a platform thread that is ending.
   void on_thread_end(JNIEnv* env);
+  // Now and then, and before a chunk ends.
+  void poll() { flag_changes_.poll(); }
   // For lacking_events(). Sources of events that are not periodic are taken to be there.
   bool has(JNIEnv* env, Source source) { return sources_.has(env, source); }
 
@@ -31,6 +34,7 @@ class PeriodicEvents {
   void run(jdk::Java java, EventType& type, int64_t timestamp, Entry& entry, void (*take)(Request&));
 
   Sources sources_;
+  FlagChanges flag_changes_{sources_};
   EventType& thread_load_;
   HashMap<std::string, std::unique_ptr<Entry>> entries_;
 };

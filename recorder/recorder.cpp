@@ -70,8 +70,17 @@ void Recorder::set_output(std::optional<std::string> path) {
 // Java holds a lock that the program's threads need to register events, so it waits only while the disk makes progress.
 void Recorder::flush() {
   if (!output_.is_recording()) return;
+  const int64_t start = clock_.now();
+  const uint64_t events = output_.totals().events;
+  const uint64_t bytes = output_.totals().event_bytes;
   const uint64_t number = ++flushes_wanted_;
   storage_.await([&] { return flushes_done_ >= number; });
+  if (flushes_done_ < number || output_.totals().events == events) return;
+  emit(event_type("jdk.Flush"),
+       {{"flushId", number},
+        {"elements", output_.totals().events - events},
+        {"size", output_.totals().event_bytes - bytes}},
+       {.start_ticks = start, .duration_ticks = clock_.now() - start});
 }
 
 bool Recorder::should_rotate() {

@@ -2,20 +2,20 @@
 
 #include <algorithm>
 
+#include "host/jvmti_calls.h"
+
 namespace jfrnative::host {
-namespace {
 
 using jdk::Java;
 
-// The innermost call of Class.forName on this thread, which cannot leave its carrier under a native.
-struct ClassRequest {
+// The innermost call of forName or defineClass on this thread, which cannot leave its carrier under a native.
+struct ClassEvents::Request {
   int64_t start;
   jdk::GlobalRef name;
   jdk::GlobalRef loader;
+  jint defining_depth;  // of the stack in defineClass, where the VM loads the supertypes through `loader`
 };
-thread_local const ClassRequest* class_request = nullptr;
-
-}  // namespace
+thread_local const ClassEvents::Request* ClassEvents::request_ = nullptr;
 
 ClassEvents::ClassEvents(const EventContext& context)
     : context_(context),
@@ -24,7 +24,9 @@ ClassEvents::ClassEvents(const EventContext& context)
   context.while_enabled({load_type_.name(), define_type_.name(), unload_type_.name()},
                         [this](Java java, bool on) { turn(java, on); });
   context.while_enabled({load_type_.name()}, [this](Java java, bool on) {
-    if (loads_.jvmti() != nullptr) for_name_.turn(java, on);
+    if (loads_.jvmti() == nullptr) return;
+    for_name_.turn(java, on);
+    define_class_.turn(java, on);
   });
   context.while_enabled({unload_type_.name()}, [this](Java java, bool on) {
     watches_unloading_ = on && loads_.jvmti() != nullptr;
@@ -35,11 +37,7 @@ ClassEvents::ClassEvents(const EventContext& context)
 
 template <typename Visit>
 void ClassEvents::for_each_loaded_class(Java java, Visit visit) const {
-  jint count = 0;
-  JvmtiMemory<jclass> classes(loads_.jvmti());
-  check_jvmti(loads_.jvmti(), loads_.jvmti()->GetLoadedClasses(&count, classes.out()), "list the loaded classes");
-  java->EnsureLocalCapacity(count);
-  for (jclass type : std::span(classes.get(), count)) {
+  for (jclass type : loaded_classes(java, loads_.jvmti())) {
     const jdk::LocalFrame frame(java);
     jboolean is_array = JNI_FALSE;
     loads_.jvmti()->IsArrayClass(type, &is_array);
@@ -66,17 +64,35 @@ jobject ClassEvents::loader_of(jclass type) const {
   return loader;
 }
 
+jint ClassEvents::stack_depth() const {
+  jint depth = 0;
+  loads_.jvmti()->GetFrameCount(nullptr, &depth);
+  return depth;
+}
+
+template <typename... Args>
+jclass ClassEvents::request(const ReboundNative& native, JNIEnv* env, jstring name, jobject loader, Args... args) {
+  std::optional<Request> own;
+  in_callback(context_.recorder(), env, [&](Java java) {
+    own = {context_.now(), {java, name}, {java, loader}, &native == &define_class_ ? stack_depth() : 0};
+  });
+  const Request* outer = std::exchange(request_, own ? &*own : nullptr);
+  jclass result = native.call_original<jclass>(env, args...);
+  request_ = outer;
+  return result;
+}
+
 jclass ClassEvents::for_name(JNIEnv* env, jclass owner, jstring name, jboolean initialize, jobject loader,
                              jclass caller) {
   ClassEvents& self = *native_owner<ClassEvents>;
-  std::optional<ClassRequest> request;
-  in_callback(self.context_.recorder(), env, [&](Java java) {
-    request = {self.context_.now(), {java, name}, {java, loader}};
-  });
-  const ClassRequest* outer = std::exchange(class_request, request ? &*request : nullptr);
-  jclass result = self.for_name_.call_original<jclass>(env, owner, name, initialize, loader, caller);
-  class_request = outer;
-  return result;
+  return self.request(self.for_name_, env, name, loader, owner, name, initialize, loader, caller);
+}
+
+jclass ClassEvents::define_class(JNIEnv* env, jclass owner, jobject loader, jstring name, jbyteArray bytes, jint offset,
+                                 jint length, jobject domain, jstring source) {
+  ClassEvents& self = *native_owner<ClassEvents>;
+  return self.request(self.define_class_, env, name, loader, owner, loader, name, bytes, offset, length, domain,
+                      source);
 }
 
 // JVMTI calls when a class is defined, and again for each other loader that gets it by delegation.
@@ -98,12 +114,15 @@ void ClassEvents::emit_load(Java java, jclass type, bool is_new) {
 
   Key initiating = is_new ? defining : 0;
   Occurrence occurrence;
-  if (class_request != nullptr) {
-    std::string wanted = java.text(class_request->name.get());
+  if (request_ != nullptr) {
+    std::string wanted = java.text(request_->name.get());
     std::ranges::replace(wanted, '.', '/');
-    if (wanted == entry->value.name) {
-      if (!is_new) initiating = classes.loader_key(java, class_request->loader.get());
-      occurrence = {.start_ticks = class_request->start, .duration_ticks = context_.now() - class_request->start};
+    const bool is_wanted = wanted == entry->value.name;
+    if (!is_new && (is_wanted || (request_->defining_depth > 0 && request_->defining_depth == stack_depth()))) {
+      initiating = classes.loader_key(java, request_->loader.get());
+    }
+    if (is_wanted) {
+      occurrence = {.start_ticks = request_->start, .duration_ticks = context_.now() - request_->start};
     }
   }
   context_.recorder().emit(

@@ -15,6 +15,7 @@ class ClassEvents {
   void find_unloaded(jdk::Java java);
 
  private:
+  struct Request;
   // The class's constant is held, and keeps that of its loader.
   struct Loaded {
     Key type;
@@ -24,6 +25,11 @@ class ClassEvents {
   static void JNICALL on_load(jvmtiEnv* jvmti, JNIEnv* env, jthread thread, jclass type) noexcept;
   static jclass JNICALL for_name(JNIEnv* env, jclass owner, jstring name, jboolean initialize, jobject loader,
                                  jclass caller);
+  static jclass JNICALL define_class(JNIEnv* env, jclass owner, jobject loader, jstring name, jbyteArray bytes,
+                                     jint offset, jint length, jobject domain, jstring source);
+  template <typename... Args>
+  jclass request(const ReboundNative& native, JNIEnv* env, jstring name, jobject loader, Args... args);
+  jint stack_depth() const;
   void turn(jdk::Java java, bool on);
   void emit_load(jdk::Java java, jclass type, bool is_new);
   // False if it had been seen before.
@@ -32,6 +38,8 @@ class ClassEvents {
   void watch_for_unloading(jdk::Java java, jclass type);
   template <typename Visit>
   void for_each_loaded_class(jdk::Java java, Visit visit) const;
+
+  static thread_local const Request* request_;
 
   const EventContext& context_;
   EventType& load_type_ = context_.type("jdk.ClassLoad");
@@ -43,6 +51,12 @@ class ClassEvents {
       {"java/lang/Class", "forName0", "(Ljava/lang/String;ZLjava/lang/ClassLoader;Ljava/lang/Class;)Ljava/lang/Class;",
        "Java_java_lang_Class_forName0"},
       for_name};
+  ReboundNative define_class_{context_,
+                              {"java/lang/ClassLoader", "defineClass1",
+                               "(Ljava/lang/ClassLoader;Ljava/lang/String;[BIILjava/security/ProtectionDomain;"
+                               "Ljava/lang/String;)Ljava/lang/Class;",
+                               "Java_java_lang_ClassLoader_defineClass1"},
+                              define_class};
   std::atomic<bool> watches_unloading_ = false;
   jdk::WeakMap<Loaded> unloadable_;
 };

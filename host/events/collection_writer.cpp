@@ -19,9 +19,9 @@ Size without_classes(Size all, Size classes) {
 }  // namespace
 
 void CollectionWriter::while_enabled(std::function<void(jdk::Java, bool)> turn) const {
-  context_.while_enabled(
-      {collection_.name(), young_.name(), old_.name(), pause_.name(), heap_.name(), metaspace_.name()},
-      std::move(turn));
+  context_.while_enabled({collection_.name(), young_.name(), old_.name(), pause_.name(), heap_.name(),
+                          metaspace_.name(), cpu_time_.name(), ages_.name()},
+                         std::move(turn));
 }
 
 void CollectionWriter::write(const Collection& collection) {
@@ -34,6 +34,14 @@ void CollectionWriter::write(const Collection& collection) {
   }
   write_summaries(collection.id, "Before GC", collection.start, collection.before);
   write_summaries(collection.id, "After GC", collection.start + collection.duration, collection.after);
+  const Pause end{collection.start + collection.duration};
+  for (int age = 1; const int64_t bytes : collection.bytes_by_age) {
+    commit(ages_, end, {{"gcId", collection.id}, {"age", age++}, {"size", bytes}});
+  }
+  if (const std::optional<CpuTime>& cpu = collection.cpu_time) {
+    commit(cpu_time_, end,
+           {{"gcId", collection.id}, {"userTime", cpu->user}, {"systemTime", cpu->system}, {"realTime", sum}});
+  }
   const Pause whole{collection.start, collection.duration};
   commit(collection.is_young ? young_ : old_, whole,
          {{"gcId", collection.id}, {"tenuringThreshold", collection.tenuring_threshold}});

@@ -23,6 +23,12 @@ struct Pause {
   int64_t duration = 0;
 };
 
+// Of the whole process, in nanoseconds.
+struct CpuTime {
+  int64_t user = 0;
+  int64_t system = 0;
+};
+
 struct Collection {
   int64_t id = 0;
   const char* name = nullptr;
@@ -33,6 +39,8 @@ struct Collection {
   std::span<const Pause> pauses;
   Key thread = 0;
   std::optional<int64_t> tenuring_threshold;
+  std::span<const int64_t> bytes_by_age;  // of the survivors, from age 1
+  std::optional<CpuTime> cpu_time;
   MemoryState before, after;
 };
 
@@ -58,6 +66,8 @@ class CollectionWriter {
   const EventType& pause_ = context_.type("jdk.GCPhasePause");
   const EventType& heap_ = context_.type("jdk.GCHeapSummary");
   const EventType& metaspace_ = context_.type("jdk.MetaspaceSummary");
+  const EventType& cpu_time_ = context_.type("jdk.GCCPUTime");
+  const EventType& ages_ = context_.type("jdk.TenuringDistribution");
   HashMap<const Type*, HashMap<std::string, Key>> keys_;
 };
 

@@ -1,5 +1,7 @@
 #include "host/events/counted_collections.h"
 
+#include <sys/resource.h>
+
 #include <algorithm>
 
 namespace jfrnative::host {
@@ -7,6 +9,13 @@ namespace {
 
 // G1 adds a few bytes to each capacity, so that none is 0.
 constexpr int64_t kCapacityUnit = 4096;
+
+CpuTime cpu_time_since(const CpuTime& before) {
+  rusage usage{};
+  getrusage(RUSAGE_SELF, &usage);
+  const auto nanos = [](const timeval& time) { return int64_t{time.tv_sec} * 1'000'000'000 + time.tv_usec * 1000; };
+  return {nanos(usage.ru_utime) - before.user, nanos(usage.ru_stime) - before.system};
+}
 
 }  // namespace
 
@@ -26,6 +35,15 @@ CountedCollections::CountedCollections(const EventContext& context, CollectionWr
 
 int64_t CountedCollections::collector_counter(int collector, std::string_view name) const {
   return counters_.read(fmt::format("sun.gc.collector.{}.{}", collector, name)).value_or(0);
+}
+
+// Empty under Parallel, which keeps no such table.
+std::vector<int64_t> CountedCollections::bytes_by_age() const {
+  std::vector<int64_t> sizes;
+  while (const auto size = counters_.read(fmt::format("sun.gc.generation.0.agetable.bytes.{:02}", sizes.size() + 1))) {
+    sizes.push_back(*size);
+  }
+  return sizes;
 }
 
 int64_t CountedCollections::unloaded_classes() const {
@@ -58,6 +76,7 @@ void CountedCollections::resume() {
 void CountedCollections::before_pause() {
   before_ = measure_heap();
   unloaded_before_ = unloaded_classes();
+  cpu_before_ = cpu_time_since({});
 }
 
 void CountedCollections::after_pause(const Pause& pause) {
@@ -70,6 +89,7 @@ void CountedCollections::after_pause(const Pause& pause) {
   }
   if (std::ranges::max(runs) == 0) return;  // The pause was for a walk of the heap.
 
+  const CpuTime cpu_time = cpu_time_since(cpu_before_);
   MemoryState after = measure_heap();
   after.metaspace = metaspace_sizes("metaspace");
   after.class_space = metaspace_sizes("compressedclassspace");
@@ -86,6 +106,7 @@ void CountedCollections::after_pause(const Pause& pause) {
   const bool has_two = runs[kYoung] > 0 && runs[kFull] > 0;
   const int64_t young_time = collector_counter(kYoung, "lastExitTime") - collector_counter(kYoung, "lastEntryTime");
   const int64_t first_time = has_two ? std::clamp<int64_t>(young_time, 0, pause.duration) : 0;
+  const std::vector<int64_t> ages = runs[kYoung] > 0 && !has_two ? bytes_by_age() : std::vector<int64_t>();
   for (int collector = 0; collector < kCollectors; collector++) {
     if (runs[collector] == 0) continue;
     const bool is_first = has_two && collector == kYoung;
@@ -101,6 +122,8 @@ void CountedCollections::after_pause(const Pause& pause) {
                    .pauses = {&part, 1},
                    .thread = thread.key,
                    .tenuring_threshold = counters_.read("sun.gc.policy.tenuringThreshold"),
+                   .bytes_by_age = collector == kYoung ? ages : std::span<const int64_t>(),
+                   .cpu_time = has_two ? std::nullopt : std::optional(cpu_time),
                    .before = is_second ? MemoryState() : before_,
                    .after = is_first ? MemoryState() : after});
     next_id += runs[collector];

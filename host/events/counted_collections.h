@@ -28,6 +28,7 @@ class CountedCollections {
   int64_t collector_counter(int collector, std::string_view name) const;
   MemorySizes metaspace_sizes(std::string_view space) const;
   MemoryState measure_heap() const;
+  std::vector<int64_t> bytes_by_age() const;
   int64_t unloaded_classes() const;
   const char* cause() const;
 
@@ -38,6 +39,7 @@ class CountedCollections {
   const hotspot::Collectors names_;
   std::array<std::atomic<int64_t>, kCollectors> counts_{};
   MemoryState before_;
+  CpuTime cpu_before_;
   int64_t unloaded_before_ = 0;
 };
 

@@ -27,9 +27,10 @@ MonitorEvents::MonitorEvents(const EventContext& context, Roster& roster)
     entering_.clear();
     entries_.turn(on);
   });
-  context.while_enabled({wait_type_.name()}, [this](Java, bool on) {
+  context.while_enabled({wait_type_.name()}, [this](Java java, bool on) {
+    roster_.keep_constants(java, on);
+    if (waits_.turn(on)) notifiers_.turn(java, on ? waits_.jvmti() : nullptr);
     waiting_.clear();
-    waits_.turn(on);
   });
 }
 
@@ -64,9 +65,12 @@ void MonitorEvents::on_entered(jvmtiEnv* jvmti, JNIEnv* env, jthread thread, job
   });
 }
 
-void MonitorEvents::on_wait(jvmtiEnv* jvmti, JNIEnv* env, jthread thread, jobject /*object*/, jlong timeout) noexcept {
+void MonitorEvents::on_wait(jvmtiEnv* jvmti, JNIEnv* env, jthread thread, jobject object, jlong timeout) noexcept {
   auto& self = Subscription::owner<MonitorEvents>(jvmti);
-  self.waiting_.put(self.id_of(env, thread), {self.context_.now(), timeout});
+  Waiting note{self.context_.now(), timeout};
+  in_callback(self.context_.recorder(), env,
+              [&](Java java) { note.waiter = self.notifiers_.enqueue(java, thread, object); });
+  self.waiting_.put(self.id_of(env, thread), std::move(note));
 }
 
 void MonitorEvents::on_waited(jvmtiEnv* jvmti, JNIEnv* env, jthread thread, jobject object,
@@ -79,8 +83,10 @@ void MonitorEvents::on_waited(jvmtiEnv* jvmti, JNIEnv* env, jthread thread, jobj
     const Classes::Entry type = context.host.classes().entry(java, java->GetObjectClass(object));
     if (is_recorders_own_wait(type->value.name)) return;
     const hotspot::Address vm_thread = self.monitors_ ? self.roster_.vm_thread(env) : 0;
+    const Key notifier = note->waiter && !timed_out ? note->waiter->notifier.load() : 0;
     context.recorder().emit(self.wait_type_,
                             {{"monitorClass", type->value.key},
+                             {"notifier", self.known_thread(notifier)},
                              {"timeout", note->timeout_millis},
                              {"timedOut", timed_out},
                              {"address", vm_thread == 0 ? 0 : self.monitors_->waited_on_by(vm_thread)}},

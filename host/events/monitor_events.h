@@ -1,6 +1,7 @@
 #pragma once
 
 #include "host/events/notes.h"
+#include "host/events/notifiers.h"
 #include "host/events/roster.h"
 #include "host/events/subscription.h"
 
@@ -20,6 +21,7 @@ class MonitorEvents {
   struct Waiting {
     int64_t start;
     int64_t timeout_millis;
+    std::shared_ptr<Notifiers::Waiter> waiter;
   };
 
   static void JNICALL on_enter(jvmtiEnv* jvmti, JNIEnv* env, jthread thread, jobject object) noexcept;
@@ -37,6 +39,7 @@ class MonitorEvents {
   const std::optional<hotspot::Monitors> monitors_;
   EventType& enter_type_ = context_.type("jdk.JavaMonitorEnter");
   EventType& wait_type_ = context_.type("jdk.JavaMonitorWait");
+  Notifiers notifiers_{context_};
   Notes<Entering> entering_;
   Notes<Waiting> waiting_;
   Subscription entries_;

@@ -10,28 +10,29 @@
 namespace jfrnative::host {
 
 // What one callback leaves for a later one, by Java's thread id: a virtual thread may block on one thread of the OS
-// and go on on another. Thread-safe.
+// and go on on another. Thread-safe. No note is dropped under a lock, so one may hold Java references.
 template <typename Note>
 class Notes {
  public:
-  void put(Key thread, const Note& note) {
+  void put(Key thread, Note note) {
     Shard& shard = shard_of(thread);
     const std::lock_guard lock(shard.mutex);
-    shard.notes[thread] = note;
+    std::swap(shard.notes[thread], note);
   }
   std::optional<Note> take(Key thread) {
     Shard& shard = shard_of(thread);
     const std::lock_guard lock(shard.mutex);
     const auto found = shard.notes.find(thread);
     if (found == shard.notes.end()) return std::nullopt;
-    const Note note = found->second;
+    Note note = std::move(found->second);
     shard.notes.erase(found);
     return note;
   }
   void clear() {
     for (Shard& shard : shards_) {
+      HashMap<Key, Note> dropped;
       const std::lock_guard lock(shard.mutex);
-      shard.notes = {};
+      shard.notes.swap(dropped);
     }
   }
 

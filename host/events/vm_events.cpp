@@ -2,6 +2,8 @@
 
 #include "host/events/class_events.h"
 #include "host/events/collection_events.h"
+#include "host/events/compilation_events.h"
+#include "host/events/library_events.h"
 #include "host/events/monitor_events.h"
 #include "host/events/park_events.h"
 #include "host/events/redefinition_events.h"
@@ -24,6 +26,8 @@ struct VmEvents::Sources {
   RuntimeEvents runtime{base.context};
   ClassEvents classes{base.context};
   RedefinitionEvents redefinitions{base.context};
+  LibraryEvents libraries{base.context};
+  CompilationEvents compilations{base.context};
 };
 
 VmEvents::VmEvents(JavaVM* vm, JavaHost& host, const hotspot::VmStructs* structs, bool may_use_jvmti)
@@ -54,7 +58,6 @@ void VmEvents::poll(jdk::Java java) {
 void VmEvents::settle(jdk::Java java) {
   Sources* sources = sources_;
   if (sources == nullptr) return;
-  poll(java);
   in_callback(base_->context.recorder(), java, [&](jdk::Java) {
     sources->collections.settle(java);
     sources->runtime.settle(java);

@@ -5,6 +5,7 @@
 #include <gmock/gmock.h>
 
 #include <filesystem>
+#include <regex>
 #include <set>
 
 #include "support/file.h"
@@ -32,6 +33,22 @@ TEST(Catalogue, NamesEachEventOnceUnderAKnownSource) {
   for (const Lack& lack : lacking_events([](Source) { return false; }))
     names.insert(lack.events.begin(), lack.events.end());
   EXPECT_EQ(names.size(), built_in_events().size());
+}
+
+TEST(Catalogue, HasEveryTypeThatTheCodeNames) {
+  std::set<std::string> names;
+  for (const BuiltInEvent& event : built_in_events()) names.emplace(event.name);
+  const std::regex type_name(R"re("jdk\.([A-Z]\w+)")re");
+  const std::filesystem::path top = std::filesystem::path(__FILE__).parent_path() / "../..";
+  size_t found = 0;
+  for (const char* folder : {"host", "jni", "periodic", "recorder"}) {
+    for (const auto& file : std::filesystem::recursive_directory_iterator(top / folder)) {
+      const std::string code = file.is_regular_file() ? read_file(file.path()) : "";
+      for (std::sregex_iterator name(code.begin(), code.end(), type_name), end; name != end; ++name, found++)
+        EXPECT_TRUE(names.contains(name->str(1))) << name->str() << " in " << file.path();
+    }
+  }
+  EXPECT_GT(found, 40);
 }
 
 TEST(Catalogue, TellsWhatAVmLacks) {

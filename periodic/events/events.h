@@ -22,7 +22,8 @@ void take_flags(Request& request) {
 }
 
 // thread_events.cpp
-Take take_thread_statistics, take_own_cpu_load, take_thread_cpu_load, take_thread_allocations, take_thread_dump;
+Take take_thread_statistics, take_own_cpu_load, take_thread_cpu_load, take_thread_allocations, take_thread_dump,
+    take_monitor_statistics;
 
 // class_events.cpp
 Take take_class_loading_statistics, take_class_loader_statistics;

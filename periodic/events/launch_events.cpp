@@ -76,12 +76,6 @@ void for_each_agent(const Request& request, std::string_view prefix, char separa
   }
 }
 
-std::string mask_flag(const Redactor& redactor, std::string_view name, std::string_view value) {
-  const std::string start = fmt::format("-XX:{}=", name);
-  const std::string masked = redactor.command_line({{start + redactor.value(name, value)}});
-  return masked.starts_with(start) ? masked.substr(start.size()) : std::string(kRedacted);
-}
-
 }  // namespace
 
 void take_environment(Request& request) {
@@ -152,7 +146,7 @@ void take_flags_of_kind(Request& request, Flags::Kind kind) {
     const Value value = flag.value();
     const bool may_be_secret = value.size > 0 && flag.origin() != "Default";
     request.emit({{"name", flag.name},
-                  {"value", may_be_secret ? mask_flag(request.sources.redactor, flag.name, value.text()) : value},
+                  {"value", may_be_secret ? request.sources.redactor.flag(flag.name, value.text()) : value},
                   {"origin", flag.origin()}});
   }
 }

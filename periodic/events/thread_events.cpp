@@ -91,6 +91,13 @@ void take_thread_allocations(Request& request) {
   });
 }
 
+// The VM describes the head of its list of monitors, and the count is the next word.
+void take_monitor_statistics(Request& request) {
+  const hotspot::Address list = request.sources.vm->address("ObjectSynchronizer", "_in_use_list");
+  const std::optional<size_t> head = request.sources.vm->offset("MonitorList", "_head");
+  if (list != 0 && head) request.emit({{"count", hotspot::load(list + *head + sizeof(hotspot::Address))}});
+}
+
 void take_thread_dump(Request& request) {
   const bool has_commands = request.sources.has(request.java, Source::kCommands);
   request.emit({{"result", has_commands ? request.run_command("Thread.print") : describe_threads(request)}});

@@ -100,6 +100,12 @@ std::vector<std::string> Redactor::mask_arguments(std::span<const std::string_vi
   return masked;
 }
 
+std::string Redactor::flag(std::string_view name, std::string_view text) const {
+  const std::string start = "-XX:" + std::string(name) + "=";
+  const std::string masked = command_line({{start + value(name, text)}});
+  return masked.starts_with(start) ? masked.substr(start.size()) : std::string(kRedacted);
+}
+
 std::string Redactor::command_line(std::span<const std::string_view> arguments) const {
   const std::vector<std::string> masked = mask_arguments(arguments);
   return join(std::vector<std::string_view>(masked.begin(), masked.end()));

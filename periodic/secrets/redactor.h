@@ -17,8 +17,10 @@ class Redactor {
   // Throws an Error if a file of filters cannot be read.
   Redactor(const std::optional<std::string>& redact_key, const std::optional<std::string>& redact_argument);
 
-  // The value of an environment variable, a property or a flag.
+  // The value of an environment variable or a property.
   std::string value(std::string_view key, std::string_view value) const;
+  // The value of a -XX flag.
+  std::string flag(std::string_view name, std::string_view text) const;
   // The arguments, joined by spaces.
   std::string command_line(std::span<const std::string_view> arguments) const;
   // For arguments that were joined without quotes. As a secret may have held spaces, it takes the words that follow it,

@@ -9,6 +9,7 @@ namespace {
 using hotspot::load;
 
 constexpr uint32_t kOriginMask = 0xF;
+constexpr uint32_t kManageable = 1 << 5;
 constexpr uint32_t kDiagnostic = 1 << 6;
 constexpr uint32_t kExperimental = 1 << 7;
 
@@ -62,6 +63,10 @@ std::string_view Flags::Flag::origin() const {
       "Default",          "Command line", "Environment variable", "Config file", "Management", "Ergonomic",
       "Attach on demand", "Internal",     "JImage resource"};
   return kOrigins[load<uint32_t>(attributes_at) & kOriginMask];
+}
+
+bool Flags::Flag::is_manageable() const {
+  return (load<uint32_t>(attributes_at) & kManageable) != 0;
 }
 
 Flags::Flags(const hotspot::VmStructs& vm) {

@@ -26,6 +26,8 @@ class Flags {
     Value value() const;
     // In the words of the FlagValueOrigin type.
     std::string_view origin() const;
+    // Whether it can be set while the VM runs.
+    bool is_manageable() const;
     // Diagnostic and experimental flags are shown only once they are unlocked.
     bool is_locked = false;
   };

@@ -6,6 +6,9 @@ import static jfrnative.programs.Scenarios.inThread;
 import static jfrnative.programs.Scenarios.recorded;
 
 import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.locks.LockSupport;
 import jdk.jfr.Recording;
 
@@ -23,10 +26,12 @@ public final class Blocking {
   public static void main(String[] arguments) throws Exception {
     recorded("monitors", Blocking::monitors);
     recorded("waits", Blocking::waits);
+    recorded("notifiers", Blocking::notifiers);
     recorded("parks", Blocking::parks);
     recorded("sleeps", Blocking::sleeps);
     recorded("threads", Blocking::threads);
     recorded("classes", Blocking::classes);
+    Happenings.run();
   }
 
   private static void monitors(Recording recording) throws Exception {
@@ -74,6 +79,36 @@ public final class Blocking {
     synchronized (account) {
       account.notify();
     }
+  }
+
+  private static void notifiers(Recording recording) throws Exception {
+    Account account = new Account();
+    Thread unseen = startWaiting(account, "unseen");
+    recording.enable("jdk.JavaMonitorWait").withoutThreshold();
+    recording.start();
+    List<Thread> waiters =
+        List.of(unseen, startWaiting(account, "first"), startWaiting(account, "second"), startWaiting(account, "third"));
+    inThread("first notifier", () -> wake(account));
+    inThread("second notifier", () -> wake(account));
+    synchronized (account) {
+      account.notifyAll();
+    }
+    for (Thread waiter : waiters) {
+      waiter.join();
+    }
+  }
+
+  private static Thread startWaiting(Account account, String name) throws Exception {
+    Callable<Void> wait = () -> {
+      synchronized (account) {
+        account.wait(Scenarios.PATIENCE_SECONDS * 1000);
+      }
+      return null;
+    };
+    Thread waiter = new Thread(new FutureTask<>(wait), name);
+    waiter.start();
+    await("the thread waits", () -> waiter.getState() == Thread.State.TIMED_WAITING);
+    return waiter;
   }
 
   private static void parks(Recording recording) {

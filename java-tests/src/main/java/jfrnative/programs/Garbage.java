@@ -7,6 +7,7 @@ import jdk.jfr.Recording;
 /** Has the heap collected, with a known amount alive, and ends by System.exit if it is given an argument. */
 public final class Garbage {
   public static final int KEPT_BYTES = 16 << 20;
+  public static final int YOUNG_BYTES = 200 << 10;
 
   private static volatile Object kept;
   private static volatile Object litter;
@@ -17,12 +18,13 @@ public final class Garbage {
     Recording recording = new Recording();
     for (String type :
         ("GarbageCollection YoungGarbageCollection OldGarbageCollection GCPhasePause GCHeapSummary MetaspaceSummary"
-            + " SystemGC Shutdown")
+            + " SystemGC Shutdown GCCPUTime TenuringDistribution")
             .split(" ")) {
       recording.enable("jdk." + type).withoutThreshold().withStackTrace();
     }
     recording.setDestination(Scenarios.file("garbage"));
     recording.start();
+    kept = new byte[YOUNG_BYTES];
     for (long before = collections(); collections() < before + 2;) {
       litter = new byte[64 << 10];
     }

@@ -4,6 +4,7 @@ import static jfrnative.programs.Blocking.BRIEF_MILLIS;
 import static jfrnative.programs.Blocking.HELD_MILLIS;
 import static jfrnative.readers.Recorded.methods;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.time.Duration;
 import java.time.Instant;
@@ -16,6 +17,7 @@ import jfrnative.harness.Run;
 import jfrnative.harness.Trait;
 import jfrnative.harness.VmTest;
 import jfrnative.programs.Blocking;
+import jfrnative.programs.Happenings;
 import jfrnative.programs.Scenarios;
 import jfrnative.readers.Recorded;
 
@@ -26,7 +28,11 @@ class BlockingTest extends ProgramTest {
 
   @Override
   protected Run run(Launch launch) {
-    return launch.run(Blocking.class);
+    if (launch.vm().version() >= 25) {
+      launch.flags("--enable-native-access=ALL-UNNAMED");
+    }
+    return launch.flags("-XX:MaxHeapFreeRatio=70", "-XX:CompileCommand=quiet", "-XX:CompileCommand=dontinline,*::spin")
+        .run(Blocking.class);
   }
 
   @VmTest
@@ -55,10 +61,19 @@ class BlockingTest extends ProgramTest {
         .containsExactly(BRIEF, Duration.ofSeconds(Scenarios.PATIENCE_SECONDS));
     assertThat(waits.get(0).getDuration()).isGreaterThan(BRIEF.dividedBy(2));
     assertThat(waits.get(0).getThread("notifier")).isNull();
+    assertThat(waits.get(1).getString("notifier.javaName")).isEqualTo("waker");
     assertThat(methods(waits.get(0))).containsSubsequence("wait", "waits");
     assertThat(recorded.events("jdk.JavaMonitorWait"))
         .map(event -> event.getClass("monitorClass").getName())
         .noneMatch(name -> name.matches(".*(ChunkRotationMonitor|HiddenWait)"));
+  }
+
+  @VmTest
+  @Needs(Trait.VM_CALLBACKS)
+  void notifiers(Run run) {
+    assertThat(run.recording("notifiers").where("jdk.JavaMonitorWait", "monitorClass.name", ACCOUNT))
+        .map(event -> event.getThread().getJavaName() + " by " + event.getString("notifier.javaName"))
+        .containsExactlyInAnyOrder("first by second notifier", "second by main", "third by main");
   }
 
   @VmTest
@@ -115,7 +130,53 @@ class BlockingTest extends ProgramTest {
     assertThat(recorded.where("jdk.ClassLoad", "loadedClass.name", "java/util/Map"))
         .map(event -> event.getString("initiatingClassLoader.name") + " " + event.getString("definingClassLoader.name"))
         .containsExactly("plug-in bootstrap");
+    assertThat(recorded.where("jdk.ClassLoad", "loadedClass.name", "java/lang/Object"))
+        .as("the superclass")
+        .map(event -> event.getString("initiatingClassLoader.name"))
+        .containsExactly("plug-in");
     assertThat(recorded.only("jdk.ClassUnload", "unloadedClass.name", PAYLOAD).getString("definingClassLoader.name"))
         .isEqualTo("plug-in");
+  }
+
+  @VmTest
+  void flags(Run run) {
+    Recorded recorded = run.recording("flags");
+    assertThat(recorded.events())
+        .filteredOn(event -> event.getEventType().getName().endsWith("FlagChanged"))
+        .allMatch(event -> event.getString("origin").equals("Management"))
+        .map(event -> event.getString("name") + " " + event.getValue("oldValue") + " " + event.getValue("newValue"))
+        .containsExactlyInAnyOrder(
+            "HeapDumpOnOutOfMemoryError false true", "MaxHeapFreeRatio 70 77", "HeapDumpPath null ftp://me:[REDACTED]@x");
+  }
+
+  @VmTest
+  void libraries(Run run) {
+    assumeTrue(run.vm().version() >= 25);
+    Recorded recorded = run.recording("libraries");
+    List<RecordedEvent> loads = recorded.events("jdk.NativeLibraryLoad");
+    assertThat(loads).map(event -> event.getBoolean("success")).containsExactly(true, false);
+    assertThat(loads.get(0).getString("name")).endsWith("/libprefs.so");
+    assertThat(loads.get(0).getString("errorMessage")).isNull();
+    assertThat(loads.get(1).getString("errorMessage")).isEqualTo(recorded.marks().get(0));
+    assertThat(methods(loads.get(1))).contains("libraries");
+  }
+
+  @VmTest
+  void monitorCount(Run run) {
+    assumeTrue(run.vm().version() >= 25);
+    assertThat(run.recording("monitorCount").only("jdk.JavaMonitorStatistics").getLong("count"))
+        .isBetween(Happenings.MONITORS, Happenings.MONITORS + 50);
+  }
+
+  @VmTest
+  @Needs({Trait.COMPILERS, Trait.VM_CALLBACKS})
+  void compilations(Run run) {
+    Recorded recorded = run.recording("compilations");
+    assertThat(recorded.values("jdk.Compilation", "compileId")).doesNotHaveDuplicates();
+    assertThat(recorded.where("jdk.Compilation", "method.name", "spin"))
+        .allMatch(event -> event.getLong("codeSize") > 0 && event.getBoolean("succeded"))
+        .allMatch(event -> event.getString("compiler").equals(event.getInt("compileLevel") == 4 ? "c2" : "c1"))
+        .anyMatch(event -> event.getBoolean("isOsr") && event.getInt("compileLevel") == 3)
+        .anyMatch(event -> !event.getBoolean("isOsr") && event.getInt("compileLevel") == 4);
   }
 }

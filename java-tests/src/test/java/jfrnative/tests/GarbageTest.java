@@ -17,11 +17,13 @@ import jfrnative.readers.Recorded;
 
 class GarbageTest {
   private static final String COLLECTION = "jdk.GarbageCollection";
+  private static final int CPUS = Runtime.getRuntime().availableProcessors();
 
   @VmTest
   void serial(Launch launch) {
     Recorded recorded = record(launch.flags("-XX:+UseSerialGC"), "exit");
     checkYoung(recorded, "DefNew", "Allocation Failure");
+    checkAges(recorded);
     checkRequested(recorded, "SerialOld");
     RecordedEvent shutdown = recorded.only("jdk.Shutdown");
     assertThat(shutdown.getString("reason")).isEqualTo("Shutdown requested from Java");
@@ -42,6 +44,7 @@ class GarbageTest {
   void g1(Launch launch) {
     Recorded recorded = record(launch.flags("-XX:+UseG1GC"));
     checkYoung(recorded, "G1New", "G1 Evacuation Pause");
+    checkAges(recorded);
     checkRequested(recorded, "G1Full");
   }
 
@@ -61,6 +64,16 @@ class GarbageTest {
     assertThat(collection.getString("name")).isEqualTo(name);
     assertThat(recorded.where("jdk.YoungGarbageCollection", "gcId", collection.getInt("gcId"))).hasSize(1);
     assertThat(heapUsed(recorded, collection, "Before GC")).isGreaterThan(heapUsed(recorded, collection, "After GC"));
+    RecordedEvent cpu = recorded.only("jdk.GCCPUTime", "gcId", collection.getInt("gcId"));
+    assertThat(cpu.getDuration("realTime")).isEqualTo(collection.getDuration("sumOfPauses"));
+    assertThat(cpu.getDuration("userTime").plus(cpu.getDuration("systemTime")))
+        .isBetween(Duration.ofNanos(1), cpu.getDuration("realTime").plusMillis(10).multipliedBy(CPUS));
+  }
+
+  private static void checkAges(Recorded recorded) {
+    assertThat(recorded.where("jdk.TenuringDistribution", "age", 1))
+        .allMatch(event -> event.getLong("size") < 8 << 20)
+        .anyMatch(event -> event.getLong("size") > Garbage.YOUNG_BYTES);
   }
 
   private static void checkRequested(Recorded recorded, String name) {

@@ -1,6 +1,8 @@
 package jfrnative.programs.census;
 
+import com.sun.management.HotSpotDiagnosticMXBean;
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.SocketTimeoutException;
@@ -25,6 +27,8 @@ final class VmWork {
     loadAndDropClass();
     allocate();
     compute();
+    setFlags();
+    System.loadLibrary("prefs");
     System.gc();
     System.gc();
     Thread.sleep(1100); // past the JDK's periodic task, and whatever reports collections afterwards
@@ -78,6 +82,15 @@ final class VmWork {
     URL classes = VmWork.class.getProtectionDomain().getCodeSource().getLocation();
     try (URLClassLoader loader = new URLClassLoader(new URL[] {classes}, null)) {
       Class.forName(VmWork.class.getName(), true, loader);
+    }
+  }
+
+  private static void setFlags() {
+    var vm = ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class);
+    if (vm != null) {
+      vm.setVMOption("HeapDumpOnOutOfMemoryError", "true");
+      vm.setVMOption("HeapDumpPath", "census.hprof");
+      vm.setVMOption("MaxHeapFreeRatio", "77");
     }
   }
 
