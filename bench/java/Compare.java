@@ -92,11 +92,11 @@ public final class Compare {
         return new Run("ms", 1, millis, millis);
     }
 
-    private static List<String> concat(List<String> first, List<String> second) {
+    static List<String> concat(List<String> first, List<String> second) {
         return Stream.concat(first.stream(), second.stream()).toList();
     }
 
-    private static List<String> run(List<String> java, List<String> arguments) throws Exception {
+    static List<String> run(List<String> java, List<String> arguments) throws Exception {
         List<String> command = concat(concat(java, List.of("-cp", System.getProperty("java.class.path"))), arguments);
         Process process = new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT).start();
         String printed = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
@@ -115,7 +115,7 @@ public final class Compare {
                 kept == 1 ? "" : String.format(Locale.ROOT, " (kept %.1f%%)", Math.floor(kept * 1000) / 10));
     }
 
-    private static double median(Stream<Double> values) {
+    static double median(Stream<Double> values) {
         List<Double> sorted = values.sorted().toList();
         return (sorted.get(sorted.size() / 2) + sorted.get((sorted.size() - 1) / 2)) / 2;
     }

@@ -1,6 +1,14 @@
 # shellcheck shell=bash
 # OpenJDK's sources are only read and run. They stay in the user's cache.
 
+# Prints the folder of that version's sources, which it fetches if need be.
+openjdk_tree() (
+  set -e
+  tree=${XDG_CACHE_HOME:-$HOME/.cache}/jfrnative/openjdk-$1
+  [[ -d $tree ]] || unpack_openjdk "$1" "$tree"
+  echo "$tree"
+)
+
 # unpack_openjdk VERSION DIRECTORY
 # Fetches Debian's source package, and keeps the parts that concern JFR.
 unpack_openjdk() {
