@@ -8,6 +8,8 @@ void JavaHost::look_up_ids(Java java) {
   classes_.look_up_ids(java);
   writers_.look_up_ids(java);
   upcalls_.get(java);
+  // HotSpot gave up empty stacks when it got virtual threads.
+  recorder_.stacks().set_keeps_empty(!threads_.has_virtual_threads(java));
   identity_is_fixed_ = !threads_.has_virtual_threads(java) && sees_thread_ends_;
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "jdk/jfr_module.h"
 #include "support/error.h"
 
 namespace jfrnative::jdk {
@@ -50,6 +51,18 @@ void JavaLog::log(jint id, jint level, std::string_view message) const {
   if (tag == tags_.end()) throw Error("LogTagSet id is outside valid range");
   lock.unlock();
   logger_.log(tag->second.names, static_cast<LogLevel>(level), message);
+}
+
+void trace_through_java(Java java, std::string_view message) {
+  const LocalFrame frame(java);
+  load_jfr_module(java);
+  jobject tag =
+      java.static_field(java.find_class("jdk/jfr/internal/LogTag"), "JFR_SYSTEM", "Ljdk/jfr/internal/LogTag;");
+  jobject level =
+      java.static_field(java.find_class("jdk/jfr/internal/LogLevel"), "TRACE", "Ljdk/jfr/internal/LogLevel;");
+  java.call_static<void>("jdk/jfr/internal/Logger", "log",
+                         "(Ljdk/jfr/internal/LogTag;Ljdk/jfr/internal/LogLevel;Ljava/lang/String;)V", tag, level,
+                         java.new_string(message));
 }
 
 }  // namespace jfrnative::jdk

@@ -32,4 +32,7 @@ class JavaLog {
   std::map<jint, Tag> tags_;  // never changed or removed once they are in
 };
 
+// Logs under jfr+system at the level trace as jdk.jfr would, so that the line reaches the VM's log where it has one.
+void trace_through_java(Java java, std::string_view message);
+
 }  // namespace jfrnative::jdk

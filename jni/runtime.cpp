@@ -92,7 +92,7 @@ void Runtime::follow(jdk::Java java, const options::Options& given) {
     run("-XX:FlightRecorderOptions", [&] { return jdk::configure(java, given.recorder, kStartUp); });
   }
   for (const std::string& arguments : given.recordings) {
-    log.logger().log("jfr+system", options::LogLevel::kTrace, "Starting a recording");
+    if (!options.logging.empty()) jdk::trace_through_java(java, "Starting a recording");
     run("-XX:StartFlightRecording", [&] { return jdk::run_command(java, "Start", arguments, kStartUp); });
   }
 }

@@ -85,7 +85,8 @@ Key Stacks::decode(Host& host, ThreadState& thread, int skip, int64_t filter, st
   if (filter != kNoFilter) apply_filter(filter, frames);
 
   const auto kept = std::span(frames).first(std::min(frames.size(), depth));
-  const Key key = has_frames ? intern(kept, walk_was_cut || frames.size() > depth) : 0;
+  const bool has_key = keeps_empty_ ? has_frames : !kept.empty();
+  const Key key = has_key ? intern(kept, walk_was_cut || frames.size() > depth) : 0;
   if (cacheable && key != 0) {
     cache.insert(words, hash, key);
     footprint_ += words.size_bytes() + kCostOfEntry / 2;

@@ -29,6 +29,8 @@ class Stacks {
 
   int depth() const { return depth_.load(std::memory_order_relaxed); }
   void set_depth(int depth);
+  // Whether a stack whose frames were all skipped or filtered has a key, and not 0. Before anything records.
+  void set_keeps_empty(bool keeps) { keeps_empty_ = keeps; }
   int64_t add_filter(std::vector<FilterRule> rules);
   void remove_filter(int64_t id);
 
@@ -57,6 +59,7 @@ class Stacks {
   Schema& schema_;
   Constants& constants_;
   std::atomic<int> depth_ = 64;
+  std::atomic<bool> keeps_empty_ = true;
   std::unique_ptr<StackCache> owned_cache_ = std::make_unique<StackCache>();
   std::atomic<StackCache*> cache_ = owned_cache_.get();
   std::atomic<size_t> footprint_ = 0;
