@@ -8,6 +8,7 @@ import java.util.stream.Stream;
 public final class BuiltinRecordings {
   private static final int MAGIC = 0x464c5200;
   private static final int HEADER_SIZE = 68;
+  private static final int METADATA_TYPE = 0;
   /** HotSpot counts its metadata from 1. */
   private static final long OUR_FIRST_METADATA_ID = 1_000_000;
 
@@ -40,9 +41,12 @@ public final class BuiltinRecordings {
           break;
         }
         file.seek(start + metadata);
-        for (int skipped = 0; skipped < 4; skipped++) { // size, type, start, duration
-          readNumber(file);
+        long metadataSize = readNumber(file);
+        if (metadataSize <= 0 || metadataSize > size - metadata || readNumber(file) != METADATA_TYPE) {
+          break;
         }
+        readNumber(file); // start
+        readNumber(file); // duration
         lowest = Math.min(lowest, readNumber(file));
       }
     }
