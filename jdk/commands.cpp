@@ -52,11 +52,11 @@ std::string run_command(Java java, std::string_view name, std::string_view argum
   });
 }
 
-std::string command_help(Java java, std::string_view name) {
+std::string command_help(Java java, std::string_view name, CommandSource source) {
   return execute_command(java, [&] {
     constexpr const char* kDescriptor = "()[Ljava/lang/String;";
     jobject command = new_command(java, name);
-    for (const char* getter : {"getHelp", "printHelp"}) {
+    for (const char* getter : {source == CommandSource::kStartUp ? "getStartupHelp" : "getHelp", "printHelp"}) {
       jmethodID help = java.if_present(java->GetMethodID(java->GetObjectClass(command), getter, kDescriptor));
       if (help != nullptr) return java.call(command, help);
     }

@@ -44,4 +44,9 @@ void tell_vm_of_recording(Java java, bool is_recording) {
   call_jvm<void>(java, "setForceInstrumentation", "(Z)V", static_cast<jboolean>(is_recording));
 }
 
+void make_vm_always_instrument(Java java) {
+  const LocalFrame frame(java);
+  call_jvm<void>(java, "setForceInstrumentation", "(Z)V", jboolean{JNI_TRUE});
+}
+
 }  // namespace jfrnative::jdk

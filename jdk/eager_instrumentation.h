@@ -11,5 +11,7 @@ inline constexpr const char* kUpcallsClass = "jdk/jfr/internal/JVMUpcalls";
 
 Bytes rewrite_upcalls_class(ByteView class_file);
 void tell_vm_of_recording(Java java, bool is_recording);
+// For retransform=false, which the VM has not seen.
+void make_vm_always_instrument(Java java);
 
 }  // namespace jfrnative::jdk

@@ -2,6 +2,7 @@
 #include <forward_list>
 #include <vector>
 
+#include "jdk/eager_instrumentation.h"
 #include "jdk/jfr_module.h"
 #include "jni/natives.h"
 #include "jni/runtime.h"
@@ -13,6 +14,7 @@ namespace {
 enum class Owner {
   kOurs,
   kBuiltin,        // it answers for the event classes, which that VM goes on rewriting, or for the VM itself
+  kInstrumenter,   // the VM's, unless we were told not to retransform
   kLogger,         // the VM's, so that its -Xlog and VM.log apply
   kKeeperOfState,  // ours if Java tells us of event classes, which JDK 11 does not
 };
@@ -72,8 +74,8 @@ const Native* find_in_table(std::string_view name, std::string_view descriptor) 
       {"getAllEventClasses", "()Ljava/util/List;", jfr_get_all_event_classes, Owner::kKeeperOfState},
       {"getUnloadedEventClassCount", "()J", jfr_get_unloaded_event_classes_count, Owner::kKeeperOfState},
       {"retransformClasses", "([Ljava/lang/Class;)V", jfr_retransform_classes},
-      {"getAllowedToDoEventRetransforms", "()Z", jfr_allow_event_retransforms, Owner::kBuiltin},
-      {"setForceInstrumentation", "(Z)V", jfr_set_force_instrumentation, Owner::kBuiltin},
+      {"getAllowedToDoEventRetransforms", "()Z", jfr_allow_event_retransforms, Owner::kInstrumenter},
+      {"setForceInstrumentation", "(Z)V", jfr_set_force_instrumentation, Owner::kInstrumenter},
       {"isExcluded", "(Ljava/lang/Class;)Z", jfr_is_class_excluded, Owner::kBuiltin},
       {"isInstrumented", "(Ljava/lang/Class;)Z", jfr_is_class_instrumented, Owner::kBuiltin},
       {"setEnabled", "(JZ)V", jfr_set_enabled},
@@ -124,6 +126,7 @@ const Native* find_in_table(std::string_view name, std::string_view descriptor) 
 
 bool stays_builtin(const Runtime& runtime, Owner owner) {
   if (!runtime.has_builtin_recorder) return false;
+  if (owner == Owner::kInstrumenter) return runtime.options.recorder.retransform.value_or(true);
   if (owner == Owner::kLogger) return runtime.vm_logs_for_java;
   if (owner == Owner::kKeeperOfState) {
     return std::ranges::none_of(runtime.class_hook.jvm_methods(), [](const classfile::Member& method) {
@@ -145,6 +148,7 @@ void bind_natives(Runtime& runtime, jdk::Java java) {
   if (runtime.has_builtin_recorder) {
     const std::string builtin = std::string(ClassHook::kNativePrefix) + "registerNatives";
     java.call_static<void>(jvm, java.static_method(jvm, builtin.c_str(), "()V"));
+    if (!stays_builtin(runtime, Owner::kInstrumenter)) jdk::make_vm_always_instrument(java);
   }
   std::vector<JNINativeMethod> bindings;
   std::forward_list<std::string> renamed;

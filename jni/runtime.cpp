@@ -14,6 +14,15 @@
 #include "support/error.h"
 
 namespace jfrnative::jni {
+namespace {
+
+void print_and_exit(jdk::Java java, std::string_view text) {
+  jobject out = java.static_field(java.find_class("java/lang/System"), "out", "Ljava/io/PrintStream;");
+  java.call<void>(out, "print", "(Ljava/lang/String;)V", java.new_string(text));
+  java.call_static<void>("java/lang/System", "exit", "(I)V", jint{EXIT_SUCCESS});
+}
+
+}  // namespace
 
 Runtime& Runtime::create(JavaVM* vm, jvmtiEnv* jvmti, std::vector<std::string> option_words,
                          const MakeHost& make_host) {
@@ -92,6 +101,7 @@ void Runtime::follow(jdk::Java java, const options::Options& given) {
     run("-XX:FlightRecorderOptions", [&] { return jdk::configure(java, given.recorder, kStartUp); });
   }
   for (const std::string& arguments : given.recordings) {
+    if (arguments == "help") print_and_exit(java, jdk::command_help(java, "Start", kStartUp));
     if (!options.logging.empty()) jdk::trace_through_java(java, "Starting a recording");
     run("-XX:StartFlightRecording", [&] { return jdk::run_command(java, "Start", arguments, kStartUp); });
   }

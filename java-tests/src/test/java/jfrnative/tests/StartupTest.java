@@ -68,6 +68,13 @@ class StartupTest {
   }
 
   @VmTest
+  @Needs(Trait.JFRNATIVE)
+  void helpListsTheKeysAndRunsNothing(Launch launch) {
+    Run run = launch.recorder("-XX:StartFlightRecording:help").run(Ending.class, Ending.Way.EXIT).assertClean();
+    assertThat(run.stdout()).contains("dumponexit", "maxsize").doesNotContain("ready\n");
+  }
+
+  @VmTest
   void bareOptionAndSigterm(Launch launch) throws Exception {
     launch.recorder("-XX:StartFlightRecording", "-XX:StartFlightRecording:dumponexit=true,settings=none");
     try (Child child = launch.start(Ending.class, Ending.Way.WAIT)) {
