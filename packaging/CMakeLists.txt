@@ -6,6 +6,7 @@ install(TARGETS jfrnative jfrnative_static jfrnative_headers EXPORT jfrnative LI
 install(DIRECTORY ${PROJECT_BINARY_DIR}/lib/ DESTINATION lib FILES_MATCHING PATTERN *.jar PATTERN libjfrnative.a)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/include/ DESTINATION include)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs/ DESTINATION share/doc/jfrnative)
+install(FILES ${PROJECT_SOURCE_DIR}/CHANGELOG.md DESTINATION share/doc/jfrnative OPTIONAL)
 
 install(EXPORT jfrnative NAMESPACE jfrnative:: FILE jfrnativeConfig.cmake DESTINATION lib/cmake/jfrnative)
 write_basic_package_version_file(jfrnativeConfigVersion.cmake COMPATIBILITY SameMinorVersion)
