@@ -37,6 +37,13 @@ LINT_PACKAGES=(
   jq
   shellcheck
 )
+NATIVE_IMAGE_PACKAGES=(
+  gcc
+  maven
+  unzip
+  xz-utils
+  zlib1g-dev
+)
 PACKAGING_PACKAGES=(
   dpkg-dev
   file
