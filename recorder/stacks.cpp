@@ -13,8 +13,10 @@ constexpr size_t kWordsPerFrame = 2;
 constexpr size_t kExtraWords = 16;
 constexpr size_t kCostOfEntry = 200;
 
-constexpr std::array<std::string_view, 5> kFrameTypeNames{"Interpreted", "JIT compiled", "Inlined", "Native",
-                                                          "Unknown"};
+constexpr std::pair<FrameType, std::string_view> kFrameTypeNames[] = {
+    {FrameType::kInterpreted, "Interpreted"}, {FrameType::kCompiled, "JIT compiled"}, {FrameType::kInlined, "Inlined"},
+    {FrameType::kNative, "Native"},           {FrameType::kUnknown, "Unknown"},
+};
 
 // One more than is kept, to tell whether the stack is truncated.
 int frames_to_walk(int depth, int skip, int64_t filter) {
@@ -121,8 +123,8 @@ Key Stacks::intern(std::span<const Frame> frames, bool truncated) {
 const Stacks::Encoders& Stacks::encoders() {
   const CoreTypes& core = schema_.core();
   std::call_once(prepared_, [&] {
-    for (Key key = 0; key < kFrameTypeNames.size(); key++) {
-      constants_.define(core.frame_type, key, {{"description", kFrameTypeNames[key]}});
+    for (const auto& [type, name] : kFrameTypeNames) {
+      constants_.define(core.frame_type, static_cast<Key>(type), {{"description", name}});
     }
     encoders_ = {{core.stack_frame, std::array<std::string_view, 4>{"method", "lineNumber", "bytecodeIndex", "type"}},
                  {core.stack_trace, std::array<std::string_view, 2>{"truncated", "frames"}}};

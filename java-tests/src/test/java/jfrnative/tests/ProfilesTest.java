@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.withinPercentage;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -26,10 +27,13 @@ import jfrnative.harness.VmTest;
 import jfrnative.programs.profiles.Profiles;
 import jfrnative.readers.Recorded;
 import jfrnative.readers.Rules;
+import one.convert.Arguments;
+import one.convert.JfrToFlame;
 import org.openjdk.jmc.flightrecorder.rules.IResult;
 import org.openjdk.jmc.flightrecorder.rules.jdk.latency.JavaBlockingRule;
 import org.openjdk.jmc.flightrecorder.rules.jdk.latency.MethodProfilingRule;
 
+@Needs(Trait.VM_CALLBACKS)
 class ProfilesTest extends ProgramTest {
   private static final String LEAK = Profiles.class.getName() + "$Leak";
 
@@ -55,6 +59,14 @@ class ProfilesTest extends ProgramTest {
     assertThat(of("reader", inNative)).filteredOn(event -> top(event).equals("read0")).hasSizeGreaterThan(20);
     long millis = Duration.ofNanos(recorded.chunks().get(0).durationNanos()).toMillis();
     assertThat(inNative).as("one in each period").hasSizeLessThan((int) millis / 20 + 3);
+  }
+
+  @VmTest
+  void flameGraph(Run run) throws Exception {
+    Path file = run.recording("executionSamples").file();
+    Path stacks = file.resolveSibling("stacks.collapsed");
+    JfrToFlame.convert(file.toString(), stacks.toString(), new Arguments("--simple", "--output", "collapsed"));
+    assertThat(stacks).content().containsPattern("Work.split[^;]*;Work.heavy");
   }
 
   @VmTest
