@@ -5,8 +5,11 @@ import static jfrnative.programs.Scenarios.recorded;
 
 import com.sun.management.HotSpotDiagnosticMXBean;
 import java.lang.management.ManagementFactory;
+import java.net.URL;
+import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.function.Predicate;
 import jdk.jfr.Recording;
 import jdk.jfr.consumer.RecordedEvent;
 import jdk.jfr.consumer.RecordingFile;
@@ -49,14 +52,38 @@ public final class Happenings {
     bytes[16] = 1; // the type of an object file that is not linked
     Files.write(broken, bytes);
     recording.enable("jdk.NativeLibraryLoad").withoutThreshold().withStackTrace();
+    recording.enable("jdk.NativeLibraryUnload").withoutThreshold();
     recording.start();
-    System.loadLibrary("prefs");
+    loadInOwnLoader();
     try {
       System.load(broken.toAbsolutePath().toString());
       check(false, "the library is refused");
     } catch (UnsatisfiedLinkError expected) {
       Mark.mark(expected.getMessage());
     }
+    Scenarios.await("the library is unloaded", () -> {
+      System.gc();
+      return hasEvent(recording, event -> event.getEventType().getName().equals("jdk.NativeLibraryUnload"));
+    });
+  }
+
+  /** Loads a library for the loader of this class. */
+  public static final class Linked {
+    static {
+      System.loadLibrary("prefs");
+    }
+  }
+
+  private static void loadInOwnLoader() throws Exception {
+    URL[] classes = {Happenings.class.getProtectionDomain().getCodeSource().getLocation()};
+    try (URLClassLoader loader = new URLClassLoader(classes, null)) {
+      Class.forName(Linked.class.getName(), true, loader);
+    }
+  }
+
+  private static boolean hasEvent(Recording recording, Predicate<RecordedEvent> wanted) throws Exception {
+    Scenarios.dump(recording, "so-far");
+    return RecordingFile.readAllEvents(Scenarios.file("so-far")).stream().anyMatch(wanted);
   }
 
   private static void holdMonitors(long count) throws Exception {
@@ -85,14 +112,8 @@ public final class Happenings {
     for (int call = 0; call < calls; call++) {
       spin(steps);
     }
-    Scenarios.dump(recording, "so-far");
-    for (RecordedEvent event : RecordingFile.readAllEvents(Scenarios.file("so-far"))) {
-      if (event.hasField("isOsr") && event.getString("method.name").equals("spin")
-          && event.getBoolean("isOsr") == osr && (osr || event.getInt("compileLevel") == 4)) {
-        return true;
-      }
-    }
-    return false;
+    return hasEvent(recording, event -> event.hasField("isOsr") && event.getString("method.name").equals("spin")
+        && event.getBoolean("isOsr") == osr && (osr || event.getInt("compileLevel") == 4));
   }
 
   private static void spin(int steps) {

@@ -139,6 +139,7 @@ class BlockingTest extends ProgramTest {
   }
 
   @VmTest
+  @Needs(Trait.VM_CALLBACKS)
   void flags(Run run) {
     Recorded recorded = run.recording("flags");
     assertThat(recorded.events())
@@ -159,9 +160,11 @@ class BlockingTest extends ProgramTest {
     assertThat(loads.get(0).getString("errorMessage")).isNull();
     assertThat(loads.get(1).getString("errorMessage")).isEqualTo(recorded.marks().get(0));
     assertThat(methods(loads.get(1))).contains("libraries");
+    assertThat(recorded.only("jdk.NativeLibraryUnload").getString("name")).isEqualTo(loads.get(0).getString("name"));
   }
 
   @VmTest
+  @Needs(Trait.VM_CALLBACKS)
   void monitorCount(Run run) {
     assumeTrue(run.vm().version() >= 25);
     assertThat(run.recording("monitorCount").only("jdk.JavaMonitorStatistics").getLong("count"))
