@@ -15,6 +15,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.stream.Stream;
 import jdk.jfr.FlightRecorder;
 import jdk.jfr.Recording;
 import jdk.jfr.RecordingState;
@@ -148,9 +149,11 @@ public final class Lifecycle {
     mark("started");
   }
 
-  private static void reportJournal(Recording recording) {
+  private static void reportJournal(Recording recording) throws Exception {
     recording.start();
-    mark(Boolean.toString(Files.isDirectory(Path.of(System.getProperty("jdk.jfr.repository"), "journal"))));
+    try (Stream<Path> repositories = Files.list(Path.of(System.getProperty("java.io.tmpdir")))) {
+      mark(Boolean.toString(repositories.anyMatch(repository -> Files.isDirectory(repository.resolve("journal")))));
+    }
   }
 
   private static void bulk() {

@@ -27,12 +27,14 @@ final class Vms {
           new Vm("espresso21", 21, Vm.ESPRESSO, Route.ESPRESSO),
           new Vm("builtin11", 11, "server", Route.BUILT_IN),
           new Vm("builtin17", 17, "server", Route.BUILT_IN),
+          new Vm("builtin21", 21, "server", Route.BUILT_IN),
           new Vm("builtin25", 25, "server", Route.BUILT_IN));
 
   /** With this suffix, a VM runs only the tests marked {@link Core}. */
   private static final String CORE_ONLY = ":core";
 
-  private static final String DEFAULT = "zero17,stock17,stock25,agentpath17:core,agentpath25:core";
+  private static final String DEFAULT =
+      "zero17,stock11,stock17,stock21,stock25,agentpath17:core,agentpath25:core";
 
   private Vms() {}
 

@@ -12,6 +12,7 @@ import java.util.concurrent.Callable;
 import jdk.jfr.consumer.RecordedEvent;
 import jdk.jfr.consumer.RecordedFrame;
 import jdk.jfr.consumer.RecordedMethod;
+import jdk.jfr.consumer.RecordingFile;
 import jfrnative.programs.Loading;
 import jfrnative.programs.Mark;
 
@@ -51,6 +52,17 @@ public record Recorded(Path file, List<Chunk> chunks, List<RecordedEvent> events
         .filter(event -> event.getEventType().getName().equals(type))
         .sorted(Comparator.comparing(RecordedEvent::getEndTime))
         .toList();
+  }
+
+  /** Whether the JDK that recorded has this type of event. */
+  public boolean knows(String type) {
+    return within(
+        file,
+        () -> {
+          try (RecordingFile reader = new RecordingFile(file)) {
+            return reader.readEventTypes().stream().anyMatch(known -> known.getName().equals(type));
+          }
+        });
   }
 
   public RecordedEvent only(String type) {

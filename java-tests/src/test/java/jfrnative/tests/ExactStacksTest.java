@@ -57,6 +57,9 @@ class ExactStacksTest extends ProgramTest {
           "-XX:CompileCommand=BackgroundCompilation,*ExactStacks*::*,false",
           "-XX:CompileCommand=BackgroundCompilation,Guest::*,false");
     }
+    if (launch.vm().version() == 11) {
+      launch.flags("-Xbatch"); // it takes no such command for single methods
+    }
     return launch.flags("-javaagent:agent.jar").run(ExactStacks.class);
   }
 

@@ -64,6 +64,12 @@ class GarbageTest {
     assertThat(collection.getString("name")).isEqualTo(name);
     assertThat(recorded.where("jdk.YoungGarbageCollection", "gcId", collection.getInt("gcId"))).hasSize(1);
     assertThat(heapUsed(recorded, collection, "Before GC")).isGreaterThan(heapUsed(recorded, collection, "After GC"));
+    if (recorded.knows("jdk.GCCPUTime")) {
+      checkCpuTime(recorded, collection);
+    }
+  }
+
+  private static void checkCpuTime(Recorded recorded, RecordedEvent collection) {
     RecordedEvent cpu = recorded.only("jdk.GCCPUTime", "gcId", collection.getInt("gcId"));
     assertThat(cpu.getDuration("realTime")).isEqualTo(collection.getDuration("sumOfPauses"));
     assertThat(cpu.getDuration("userTime").plus(cpu.getDuration("systemTime")))
@@ -78,9 +84,11 @@ class GarbageTest {
 
   private static void checkRequested(Recorded recorded, String name) {
     assertThat(recorded.values(COLLECTION, "gcId")).doesNotHaveDuplicates();
-    assertThat(recorded.events("jdk.SystemGC"))
-        .map(Recorded::methods)
-        .containsExactly(List.of("gc", "gc", "main"), List.of("gc", "gc", "main"));
+    if (recorded.knows("jdk.SystemGC")) {
+      assertThat(recorded.events("jdk.SystemGC"))
+          .map(Recorded::methods)
+          .containsExactly(List.of("gc", "gc", "main"), List.of("gc", "gc", "main"));
+    }
     List<RecordedEvent> requested = recorded.where(COLLECTION, "cause", "System.gc()")
                                         .stream()
                                         .filter(event -> name.equals(event.getString("name")))

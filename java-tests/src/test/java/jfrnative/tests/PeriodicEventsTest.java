@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static jfrnative.programs.Periodic.SECRET;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.IOException;
 import java.io.Reader;
@@ -80,15 +81,17 @@ class PeriodicEventsTest extends ProgramTest {
     assertThat(value(run, "InitialSystemProperty", "api.key")).isEqualTo("[REDACTED]");
     assertThat(value(run, "SecurityPropertyModification", "test.token")).isEqualTo("[REDACTED]");
     assertThat(value(run, "SecurityPropertyModification", "test.plain")).isEqualTo("token");
-    assertThat(value(run, "InitialSecurityProperty", "my.passphrase")).isEqualTo("[REDACTED]");
     assertThat(last(run, "JVMInformation").getString("javaArguments")).endsWith(" --secret [REDACTED] kept");
     String command = "sh -c read line --password [REDACTED] -v";
     assertThat(with(run, "SystemProcess", "pid", truth(run, "child")).getString("commandLine")).isEqualTo(command);
-    assertThat(with(run, "ProcessStart", "pid", number(run, "child")).getString("command")).isEqualTo(command);
+    if (run.vm().version() >= 17) {
+      assertThat(value(run, "InitialSecurityProperty", "my.passphrase")).isEqualTo("[REDACTED]");
+      assertThat(with(run, "ProcessStart", "pid", number(run, "child")).getString("command")).isEqualTo(command);
+      assertThat(truth(run, "filesWithMask")).as("the search sees events that are in buffers").isNotEmpty();
+    }
 
     assertThat(new String(run.recording("periodic").bytes(), ISO_8859_1).contains(SECRET)).as("in the file").isFalse();
     assertThat(truth(run, "filesWithSecret")).isEmpty();
-    assertThat(truth(run, "filesWithMask")).as("the search sees events that are in buffers").isNotEmpty();
   }
 
   @VmTest
@@ -168,13 +171,17 @@ class PeriodicEventsTest extends ProgramTest {
   }
 
   @VmTest
-  void tablesAndCode(Run run) {
+  void tables(Run run) {
+    assumeTrue(run.recording("periodic").knows("jdk.StringTableStatistics"));
     RecordedEvent strings = last(run, "StringTableStatistics");
     assertThat(strings.getLong("bucketCount") % 4096).isZero();
     assertThat(strings.getDouble("bucketCountAverage") * strings.getLong("bucketCount"))
         .isCloseTo(strings.getLong("entryCount"), withinPercentage(2));
     assertThat(last(run, "SymbolTableStatistics").getLong("entryCount")).isGreaterThan(1000);
+  }
 
+  @VmTest
+  void code(Run run) {
     RecordedEvent cache = last(run, "CodeCacheStatistics");
     assertThat(cache.getLong("reservedTopAddress") - cache.getLong("startAddress")).isEqualTo(40 * MB);
     assertThat(last(run, "CodeCacheConfiguration").getLong("startAddress")).isEqualTo(cache.getLong("startAddress"));

@@ -97,9 +97,11 @@ class ProfilesTest extends ProgramTest {
     long bytes = Long.parseLong(truth[0]);
     double seconds = Long.parseLong(truth[1]) / 1e9;
 
-    List<RecordedEvent> samples = of("allocator", recorded.events("jdk.ObjectAllocationSample"));
-    assertThat(sum(samples, "weight")).isCloseTo(bytes, withinPercentage(15));
-    assertThat(samples).as("throttled").hasSizeBetween(30, (int) (300 * seconds) + 32);
+    if (recorded.knows("jdk.ObjectAllocationSample")) {
+      List<RecordedEvent> samples = of("allocator", recorded.events("jdk.ObjectAllocationSample"));
+      assertThat(sum(samples, "weight")).isCloseTo(bytes, withinPercentage(15));
+      assertThat(samples).as("throttled").hasSizeBetween(30, (int) (300 * seconds) + 32);
+    }
 
     List<RecordedEvent> inside = of("allocator", recorded.events("jdk.ObjectAllocationInNewTLAB"));
     List<RecordedEvent> outside = of("allocator", recorded.events("jdk.ObjectAllocationOutsideTLAB"));
@@ -148,7 +150,9 @@ class ProfilesTest extends ProgramTest {
   @VmTest
   void churn(Run run) {
     Recorded recorded = run.recording("churn");
-    assertThat(of("brief", recorded.events("jdk.ObjectAllocationSample"))).isNotEmpty();
+    if (recorded.knows("jdk.ObjectAllocationSample")) {
+      assertThat(of("brief", recorded.events("jdk.ObjectAllocationSample"))).isNotEmpty();
+    }
     assertThat(recorded.events("jdk.ExecutionSample"))
         .flatMap(event -> event.getStackTrace().getFrames())
         .anyMatch(frame -> "unloaded".equals(frame.getMethod().getType().getClassLoader().getName()));

@@ -56,7 +56,8 @@ class ToolsTest {
 
   private void record(Launch launch) throws Exception {
     assertThat(jcmd("JFR.configure stackdepth=20 maxchunksize=2m")).contains("Stack depth: 20", "chunk size: 2");
-    assertThat(tool(17, "jcmd", pid(), "JFR.start", "name=mine", "settings=none", "+test.Mark#enabled=true"))
+    String setting = launch.vm().version() >= 17 ? "+test.Mark#enabled=true" : "disk=true";
+    assertThat(tool(17, "jcmd", pid(), "JFR.start", "name=mine", "settings=none", setting))
         .contains("Started recording 1");
     mark("early");
     assertThat(tool(25, "jcmd", pid(), "JFR.check")).containsPattern("name=mine .*\\(running\\)");
