@@ -23,6 +23,15 @@ void stop_tools_before_hotspot_ends(JavaVM* vm) {
   jvmti->SetEventNotificationMode(JVMTI_ENABLE, JVMTI_EVENT_VM_DEATH, nullptr);
 }
 
+// JDK 11's JFR.check, JFR.dump and JFR.stop say that there are no recordings unless the VM's own recorder was made.
+// Only the version tells.
+bool vm_commands_reach_us(const Runtime& runtime) {
+  constexpr int kFirstThatAsksJava = 17;
+  if (!runtime.has_builtin_recorder) return false;
+  const hotspot::Address version = runtime.vm_structs->address("Abstract_VM_Version", "_vm_major_version");
+  return version == 0 || hotspot::load<int>(version) >= kFirstThatAsksJava;
+}
+
 void warn_on_failure(jdk::Java java, std::string_view what, const std::function<void()>& step) {
   try {
     step();
@@ -38,7 +47,9 @@ void start_tools(Runtime& runtime, jdk::Java java) {
   warn_on_failure(java, "jps and jcmd will not work", [&] {
     if (runtime.vm_structs) {
       stop_tools_before_hotspot_ends(runtime.vm);
-      runtime.tools.start(java, {.hotspot = &*runtime.vm_structs, .has_jfr_commands = runtime.has_builtin_recorder});
+      runtime.tools.start(java, {.hotspot = &*runtime.vm_structs,
+                                 .has_jfr_commands = vm_commands_reach_us(runtime),
+                                 .logs_for_java = runtime.vm_logs_for_java});
     } else {
       runtime.tools.start(java, {});
       bind_perf_natives(java);

@@ -68,7 +68,9 @@ void Tools::serve(jdk::Java java) {
       if (!commands) {
         auto table = std::make_unique<CommandTable>(vm_.hotspot != nullptr);
         add_jfr_commands(*table, java);
-        add_log_command(*table, [this, java](const options::LogOption& option) { log_.configure(java, option); });
+        if (!vm_.logs_for_java) {
+          add_log_command(*table, [this, java](const options::LogOption& option) { log_.configure(java, option); });
+        }
         if (vm_.hotspot == nullptr) add_vm_commands(*table, java);
         commands = std::move(table);
       }

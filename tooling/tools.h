@@ -21,7 +21,8 @@ class Tools {
  public:
   struct Vm {
     const hotspot::VmStructs* hotspot = nullptr;  // such a VM has hsperfdata and a listener
-    bool has_jfr_commands = false;
+    bool has_jfr_commands = false;                // and they reach our recorder
+    bool logs_for_java = false;
   };
 
   Tools(Recorder& recorder, jdk::JavaLog& log) : recorder_(recorder), log_(log) {}
