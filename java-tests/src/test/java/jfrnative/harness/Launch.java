@@ -66,6 +66,13 @@ public final class Launch {
     return this;
   }
 
+  /** Preloads native-tests/faults, which the program controls through its class Faults. */
+  public Launch withFaults() {
+    String library = Product.BUILD.resolve("lib/libfaults.so").normalize().toString();
+    environment.merge("LD_PRELOAD", library, (earlier, ours) -> earlier + ":" + ours);
+    return flags("-Dfaults=" + library);
+  }
+
   public Path file(String relative) {
     return directory.resolve(relative);
   }

@@ -46,6 +46,20 @@ public record Recorded(Path file, List<Chunk> chunks, List<RecordedEvent> events
     return new Recorded(file, chunks, events);
   }
 
+  /** For a test that reads very many: checks our headers and references, and asks the JDK's parser alone. */
+  public static Recorded readQuickly(Path file) {
+    return within(
+        file,
+        () -> {
+          List<Chunk> chunks = Chunk.split(Files.readAllBytes(file));
+          for (int i = 0; i < chunks.size(); i++) {
+            checkHeader(chunks.get(i), i == 0 ? null : chunks.get(i - 1), true);
+            References.check(chunks.get(i));
+          }
+          return new Recorded(file, chunks, RecordingFile.readAllEvents(file));
+        });
+  }
+
   /** The events of one type, in the order in which they ended. */
   public List<RecordedEvent> events(String type) {
     return events.stream()

@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
+import java.util.Locale;
 import java.util.Random;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -22,6 +23,7 @@ import jfrnative.harness.Trait;
 import jfrnative.harness.VmTest;
 import jfrnative.programs.Doomed;
 import jfrnative.programs.Ending;
+import jfrnative.programs.Fatal;
 import jfrnative.programs.Hello;
 import jfrnative.programs.Scenarios;
 import jfrnative.programs.Stress;
@@ -40,9 +42,13 @@ class RecoveryTest {
   void everyCommittedEventOutlivesTheProcess(Launch launch) throws Exception {
     boolean fast = launch.vm().has(Trait.COMPILERS);
     Random random = new Random(Long.getLong("seed", 1) + launch.vm().name().hashCode());
-    for (int round = 0; round < Integer.getInteger("kills", fast ? 13 : 4); round++) {
-      Death death = Death.values()[round % Death.values().length];
+    String[] deaths = System.getProperty("deaths", "KILL,SEGV,HALT").strip().toUpperCase(Locale.ROOT).split("[,\\s]+");
+    int kills = Integer.getInteger("kills", fast ? 13 : 4);
+    long checked = 0;
+    for (int round = 0; round < kills; round++) {
+      Death death = Death.valueOf(deaths[round % deaths.length]);
       Launch victim = launch.another(death.name()).flags(Doomed.FLAG, "-XX:-CreateCoredumpOnCrash");
+      victim.flags("-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1"); // which halves the cost of so short a life
       IntBuffer committed = Doomed.counters(victim.file("committed"));
       int events = 1 + random.nextInt(fast ? 1500 : 600);
       Run run;
@@ -57,11 +63,29 @@ class RecoveryTest {
         }
         run = child.finish().assertExitCode(List.of(137, 1, Doomed.HALT_CODE).get(death.ordinal()));
       }
-      Recorded recorded = recover(run);
+      Path file = recover(run);
+      Recorded recorded = round < deaths.length ? run.recording(file) : Recorded.readQuickly(file);
       for (int worker = 0; worker < Doomed.WORKERS; worker++) {
         checkWorker(recorded, worker, committed.get(worker));
+        checked += committed.get(worker);
+      }
+      Path dump = run.file("hs_err_pid" + run.pid() + ".jfr");
+      if (death == Death.SEGV) {
+        assertThat(Recorded.readQuickly(dump).where("test.Stress", "worker", 0)).hasSizeGreaterThanOrEqualTo(events);
+      } else {
+        assertThat(dump).doesNotExist();
+      }
+      if (round % 50 == 49) {
+        System.out.printf("%s: %d of %d deaths, and all %d events were recovered%n", launch.vm(), round + 1, kills, checked);
       }
     }
+  }
+
+  @VmTest
+  void stringThatIsBeingPooledOutlivesTheProcess(Launch launch) {
+    Run run = launch.recorder("-XX:StartFlightRecording=settings=none").run(Fatal.class, Fatal.End.HALT_WHILE_POOLING);
+    Recorded recorded = run.recording(recover(run.assertExitCode(Doomed.HALT_CODE)));
+    assertThat(recorded.marks()).hasSizeGreaterThan(2).containsOnly("main", Fatal.POOLED);
   }
 
   @VmTest
@@ -84,7 +108,7 @@ class RecoveryTest {
 
     Run later = launch.another("later").recorder(options).run(Hello.class).assertExitCode(0);
     assertThat(later.problems()).singleElement().asString().contains(repository.toString(), "jfrnative recover");
-    assertThat(recover(dead).marks()).containsExactly("main");
+    assertThat(dead.recording(recover(dead)).marks()).containsExactly("main");
   }
 
   @VmTest
@@ -107,9 +131,9 @@ class RecoveryTest {
     }
   }
 
-  private static Recorded recover(Run dead) {
+  private static Path recover(Run dead) {
     Child.tool(Product.COMMAND, "recover", dead.file("tmp"), dead.file("recovered.jfr")).assertClean();
-    return dead.recording("recovered");
+    return dead.file("recovered.jfr");
   }
 
   /** The commit that was under way may be there too. */
