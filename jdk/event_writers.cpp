@@ -9,6 +9,8 @@ namespace {
 static_assert(offsetof(JavaWriter::Shared, commit_word) == 0 && offsetof(JavaWriter::Shared, attention) == 8,
               "CompiledPaths.java has these offsets");
 
+constexpr size_t kScrapRoom = 256;
+
 jlong address_of(const void* pointer) {
   return reinterpret_cast<jlong>(pointer);
 }
@@ -76,13 +78,26 @@ Block* EventWriters::block_with_room(JavaWriter& writer, size_t used, size_t req
   Block* old = writer.block;
   if (old != nullptr && old->backing() == storage.pool().backing() && old->room() >= used + requested) return old;
   Block* next = storage.await_disk() ? storage.acquire(used + requested, MayWait::kYes) : nullptr;
-  if (next == nullptr) {
+  std::unique_ptr<ScrapBlock> scrap;
+  if (next == nullptr && used + requested > BlockPool::kLargestKeptBlock) {
     storage.count_loss(used + requested);
-  } else if (old != nullptr) {
-    std::memcpy(next->committed(), old->committed(), used);
-    storage.retire(*old);
+    return nullptr;
   }
+  if (next == nullptr) next = (scrap = std::make_unique<ScrapBlock>(2 * (used + requested) + kScrapRoom)).get();
+  if (old != nullptr) std::memcpy(next->committed(), old->committed(), used);
+  let_go(writer);
+  writer.scrap = std::move(scrap);
   return next;
+}
+
+void EventWriters::let_go(JavaWriter& writer) {
+  Block* block = std::exchange(writer.block, nullptr);
+  if (writer.scrap) {
+    recorder_.storage().count_loss(block->unwritten().size());
+    writer.scrap.reset();
+  } else if (block != nullptr) {
+    recorder_.storage().retire(*block);
+  }
 }
 
 bool EventWriters::flush(Java java, ThreadState& thread, jobject object, size_t used, size_t requested) {
@@ -106,7 +121,7 @@ bool EventWriters::flush(Java java, ThreadState& thread, jobject object, size_t 
   point_at(java, *writer, used);
   std::atomic_thread_fence(std::memory_order_seq_cst);
   if (writer->revoked) java->SetLongField(object, ids.max, 0);
-  if (block->size() <= BlockPool::kLargestKeptBlock) return false;
+  if (block->size() <= BlockPool::kLargestKeptBlock && !writer->scrap) return false;
   writer->shared.attention |= JavaWriter::kReturnBlock;
   return true;
 }
@@ -125,7 +140,7 @@ void EventWriters::point_at(Java java, JavaWriter& writer, size_t used) {
 
 void EventWriters::return_block(Java java, JavaWriter& writer) {
   writer.shared.attention &= ~JavaWriter::kReturnBlock;
-  if (writer.block != nullptr) recorder_.storage().retire(*std::exchange(writer.block, nullptr));
+  let_go(writer);
   point_at(java, writer, 0);
 }
 
@@ -149,6 +164,7 @@ jlong EventWriters::commit(Java java, ThreadState& thread, jlong end) {
 void EventWriters::remove(Java java, ThreadState& thread) {
   JavaWriter* writer = static_cast<JavaWriter*>(std::exchange(thread.java_writer, nullptr));
   if (writer == nullptr) return;
+  if (writer->scrap) let_go(*writer);
   Block* block = std::exchange(writer->block, nullptr);
   point_at(java, *writer, 0);
   if (block != nullptr) recorder_.storage().hand_on(*block);

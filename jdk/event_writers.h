@@ -28,6 +28,7 @@ struct JavaWriter {
   std::atomic<bool> revoked = false;
   std::atomic<Key> thread_key = 0;
   Block* block = nullptr;
+  std::unique_ptr<ScrapBlock> scrap;  // if that is what `block` is
   GlobalRef object;
 };
 
@@ -75,6 +76,7 @@ class EventWriters {
   void adopt(Java java, ThreadState& thread);
   Block* block_with_room(JavaWriter& writer, size_t used, size_t requested);
   void point_at(Java java, JavaWriter& writer, size_t used);
+  void let_go(JavaWriter& writer);
   void return_block(Java java, JavaWriter& writer);
   std::vector<std::shared_ptr<JavaWriter>> snapshot();
 

@@ -2,6 +2,7 @@
 #include <unistd.h>
 
 #include "host/jvmti.h"
+#include "jni/first_copy.h"
 #include "jni/jvmti_attachment.h"
 
 namespace jfrnative::jni {
@@ -53,7 +54,9 @@ void load_agent(JavaVM* vm, std::vector<std::string> option_words) {
 }  // namespace
 }  // namespace jfrnative::jni
 
-extern "C" JNIEXPORT jint JNICALL Agent_OnLoad(JavaVM* vm, char* options, void* /*reserved*/) {
+extern "C" JNIEXPORT jint JNICALL Agent_OnLoad(JavaVM* vm, char* options, void* reserved) {
+  if (const auto first = jfrnative::jni::in_first_copy("Agent_OnLoad", Agent_OnLoad))
+    return first(vm, options, reserved);
   try {
     jfrnative::jni::load_agent(vm, jfrnative::options::split_words(options == nullptr ? "" : options));
     return JNI_OK;

@@ -1,12 +1,11 @@
 #include "jni/library.h"
 
-#include <dlfcn.h>
-
 #include <cstdlib>
 
 #include "classfile/load_hook.h"
 #include "host/jvmti.h"
 #include "jni/boot_classes.h"
+#include "jni/first_copy.h"
 #include "jni/java_attachment.h"
 #include "jni/jvmti_attachment.h"
 #include "tooling/vm_facts.h"
@@ -117,10 +116,6 @@ jint on_library_load(JavaVM* vm) noexcept {
 }  // namespace jfrnative::jni
 
 extern "C" JNIEXPORT jint JNICALL JNI_OnLoad(JavaVM* vm, void* reserved) {
-  // The agent jar may bring a second copy of the library. The name finds the first, which then serves both.
-  if (void* first_copy = dlopen("libjfrnative.so", RTLD_LAZY | RTLD_NOLOAD)) {
-    const auto on_load = reinterpret_cast<decltype(&JNI_OnLoad)>(dlsym(first_copy, "JNI_OnLoad"));
-    if (on_load != nullptr && on_load != &JNI_OnLoad) return on_load(vm, reserved);
-  }
+  if (const auto first = jfrnative::jni::in_first_copy("JNI_OnLoad", JNI_OnLoad)) return first(vm, reserved);
   return jfrnative::jni::on_library_load(vm);
 }

@@ -79,6 +79,7 @@ void jfr_set_repository_location(JNIEnv* env, jclass /*jvm*/, jstring path) {
   in_native(env, [&](Runtime& runtime, Java java) {
     const std::string repository = java.native_path(path).value_or("");
     runtime.recorder.output().set_repository(repository);
+    runtime.emergency_dump.set_repository(repository);
     if (repository.empty()) return;
     mention_abandoned_repositories(repository.substr(0, repository.rfind('/') + 1));
     jfrnative::make_private(repository);

@@ -80,7 +80,13 @@ void jfr_set_sample_threads(JNIEnv* env, jclass /*jvm*/, jboolean sample) {
 }
 
 void jfr_set_stack_depth(JNIEnv* env, jclass /*jvm*/, jint depth) {
-  in_native(env, [&](Runtime& runtime, Java) { runtime.recorder.stacks().set_depth(depth); });
+  in_native(env, [&](Runtime& runtime, Java) {
+    runtime.recorder.stacks().set_depth(depth);
+    if (depth > jfrnative::Stacks::kMaxDepth) {
+      jfrnative::warn("stackdepth={} is over the limit, so stacks are cut at {} frames", depth,
+                      jfrnative::Stacks::kMaxDepth);
+    }
+  });
 }
 
 jlong jfr_register_stack_filter(JNIEnv* env, jclass /*jvm*/, jobjectArray classes, jobjectArray methods) {

@@ -27,7 +27,7 @@ int64_t as_chunk_size(const Argument& argument) {
 }
 
 int32_t as_stack_depth(const Argument& argument) {
-  return static_cast<int32_t>(std::clamp<int64_t>(as_count(argument), 1, 2048));
+  return static_cast<int32_t>(std::clamp<int64_t>(as_count(argument), 1, INT32_MAX));  // the recorder has its own limit
 }
 
 // true, false, or names joined by '+'.

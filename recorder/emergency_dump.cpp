@@ -4,8 +4,9 @@
 #include <poll.h>
 
 #include <filesystem>
+#include <future>
 
-#include "recorder/salvage.h"
+#include "recorder/recovery.h"
 #include "repository/folders.h"
 #include "support/native_thread.h"
 
@@ -14,6 +15,7 @@ namespace {
 
 constexpr int kDumpStepMillis = 10;
 constexpr int kDumpPatienceSteps = 1000;
+constexpr std::chrono::seconds kPatienceForLocks(3);
 
 }  // namespace
 
@@ -25,6 +27,11 @@ void EmergencyDump::set_directory(std::string directory) {
 std::string EmergencyDump::directory() const {
   const std::lock_guard lock(mutex_);
   return directory_;
+}
+
+void EmergencyDump::set_repository(std::string repository) {
+  const std::lock_guard lock(mutex_);
+  repository_ = std::move(repository);
 }
 
 void EmergencyDump::prepare() {
@@ -50,7 +57,6 @@ void EmergencyDump::write(Cause cause) noexcept {
 void EmergencyDump::await_and_write() {
   while (sem_wait(&wanted_) != 0) continue;
   try {
-    write_events();
     const File file = create_file();
     write_file(file);
     if (cause_ == Cause::kOutOfMemory) {
@@ -66,12 +72,14 @@ void EmergencyDump::await_and_write() {
   is_done_ = true;
 }
 
-void EmergencyDump::write_events() {
+// The chunk is flushed and not finished, so that the journal takes what other threads commit until the very end.
+std::optional<std::string> EmergencyDump::flush() {
   const bool is_crash = cause_ == Cause::kCrash;
   const Occurrence occurrence{.thread = thread_, .stack = 0};
   if (is_crash) recorder_.emit(recorder_.event_type("jdk.Shutdown"), {{"reason", "VM Error"}}, occurrence);
   recorder_.emit(recorder_.event_type("jdk.DumpReason"),
                  {{"reason", is_crash ? "Crash" : "Out of Memory"}, {"recordingId", -1}}, occurrence);
+  return recorder_.output().flush();
 }
 
 File EmergencyDump::create_file() {
@@ -90,16 +98,20 @@ File EmergencyDump::create_file() {
 }
 
 void EmergencyDump::write_file(const File& file) {
-  Output& output = recorder_.output();
-  // The chunk is flushed and not finished, so that the journal takes what other threads commit until the very end.
-  const std::optional<std::string> chunk = output.flush();
-  if (!chunk) {
-    output.set_path(file.path());
-    return output.set_path(std::nullopt);
+  const auto note_progress = [this](uint64_t done, uint64_t /*total*/) { progress_ = done; };
+  std::packaged_task<std::optional<std::string>()> task([this] { return flush(); });
+  auto flushed = task.get_future();
+  std::thread(std::move(task)).detach();
+  if (flushed.wait_for(kPatienceForLocks) != std::future_status::ready) {
+    const std::lock_guard lock(mutex_);
+    if (recover(repository_, file, note_progress).chunks == 0) throw Error("the recorder is stuck, and has no journal");
+  } else if (const std::optional<std::string> chunk = flushed.get()) {
+    RecoveryReport report;
+    salvage_chunks(chunk_files(std::filesystem::path(*chunk).parent_path()), file, report, note_progress);
+  } else {
+    recorder_.output().set_path(file.path());
+    recorder_.output().set_path(std::nullopt);
   }
-  RecoveryReport report;
-  salvage_chunks(chunk_files(std::filesystem::path(*chunk).parent_path()), file, report,
-                 [this](uint64_t done, uint64_t /*total*/) { progress_ = done; });
 }
 
 }  // namespace jfrnative

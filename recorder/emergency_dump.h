@@ -14,7 +14,8 @@ namespace jfrnative {
 // Writes hs_err_pidPID.jfr or hs_oom_pidPID.jfr for a process that ends while it records. Is never destroyed.
 //
 // The thread that ends the process may have no stack left, and may hold any lock. So it only sets `cause_`, posts
-// `wanted_` and watches `progress_` until `is_done_`, and a thread that has waited for this does the work.
+// `wanted_` and watches `progress_` until `is_done_`, and a thread that has waited for this does the work. If that
+// meets a lock which is never released, it recovers from the journal, which takes none.
 class EmergencyDump {
  public:
   enum class Cause { kCrash, kOutOfMemory };
@@ -24,6 +25,7 @@ class EmergencyDump {
   // Empty means the working directory.
   void set_directory(std::string directory);
   std::string directory() const;
+  void set_repository(std::string repository);
 
   // Once, before anything records.
   void prepare();
@@ -32,7 +34,7 @@ class EmergencyDump {
 
  private:
   void await_and_write();
-  void write_events();
+  std::optional<std::string> flush();
   File create_file();
   void write_file(const File& file);
 
@@ -46,6 +48,7 @@ class EmergencyDump {
 
   mutable std::mutex mutex_;
   std::string directory_;
+  std::string repository_;
 };
 
 }  // namespace jfrnative

@@ -48,7 +48,7 @@ bool NativeWriter::renew_block(Lane& lane, size_t room, MayWait may_wait) {
 
 bool NativeWriter::commit(const Encoder& encoder, std::span<const Value> values, MayWait may_wait) {
   const size_t max_size = kPaddedSizeLength + kMaxVarintSize + encoder.max_size(values);
-  const bool may_go_on = max_size <= kMaxEventSize && (may_wait == MayWait::kNo || storage_.await_disk());
+  const bool may_go_on = may_wait == MayWait::kNo || storage_.await_disk();
   Lane* lane = may_go_on ? take_lane(may_wait) : nullptr;
   bool committed = false;
   if (lane != nullptr) {

@@ -51,7 +51,11 @@ void Storage::note_progress() {
 }
 
 Block* Storage::acquire(size_t room, MayWait may_wait) {
-  if (room > kMaxEventSize * 3) return nullptr;  // Java asks for three bytes a character
+  // So no block has room for an event that the format cannot hold, which Java would drop in silence.
+  if (room > kMaxEventSize - BlockHeader::kSize) {
+    if (may_wait == MayWait::kYes) size_warning_("an event needs {} bytes, and those over 256 MB are dropped", room);
+    return nullptr;
+  }
   if (may_wait == MayWait::kNo) {
     Block* block = pool_.try_acquire(room);
     if (block == nullptr) {

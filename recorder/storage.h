@@ -75,6 +75,7 @@ class Storage {
   uint64_t progress_ = 0;
   std::atomic<bool> stalled_ = false;
   DiskWarnings warnings_;
+  WarnOnce size_warning_;
   WarnOnce memory_warning_;
 };
 

@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <cstdint>
+#include <new>
 
 #include "support/bytes.h"
 
@@ -31,6 +32,8 @@ struct Segment;
 //   3. BlockPool::retire ends the owner's use. Only after that may the drainer empty the block and free it.
 class Block {
  public:
+  Block() = default;
+
   uint8_t* begin() const { return reinterpret_cast<uint8_t*>(header_) + BlockHeader::kSize; }
   uint8_t* end() const { return reinterpret_cast<uint8_t*>(header_) + size_; }
   size_t size() const { return size_; }
@@ -53,6 +56,11 @@ class Block {
                                  std::memory_order_release);
   }
 
+ protected:
+  Block(uint8_t* memory, size_t size) : header_(new(memory) BlockHeader{}), size_(size), backing_(UINT64_MAX) {
+    commit(begin());
+  }
+
  private:
   friend class BlockPool;
 
@@ -62,6 +70,12 @@ class Block {
   Segment* segment_ = nullptr;
   std::atomic<bool> in_use_ = false;      // it has had an owner since it was last emptied
   std::atomic<uint64_t> retirement_ = 0;  // its place in the order of retiring; 0 until then
+};
+
+// Belongs to no pool. An event that has to be dropped is written here, since only then is its size known.
+class ScrapBlock : private Bytes, public Block {
+ public:
+  explicit ScrapBlock(size_t room) : Bytes(BlockHeader::kSize + room), Block(data(), BlockHeader::kSize + room) {}
 };
 
 }  // namespace jfrnative

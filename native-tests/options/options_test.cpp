@@ -27,7 +27,7 @@ TEST(Options, TakesEveryFormOfTheFlags) {
   EXPECT_EQ(options.flight_recorder, true);
   EXPECT_EQ(options.logging.at(0).selections.size(), 1);
   EXPECT_EQ(options.recorder.repository, "a, b");
-  EXPECT_EQ(options.recorder.stack_depth, 2048);
+  EXPECT_EQ(options.recorder.stack_depth, 9999);
   EXPECT_EQ(options.recorder.max_chunk_size, 2 << 20);
   EXPECT_EQ(options.recorder.preserve_repository, true);
   EXPECT_EQ(options.recorder.dump_path, std::nullopt);

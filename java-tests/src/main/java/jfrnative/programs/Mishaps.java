@@ -29,7 +29,8 @@ public final class Mishaps {
     scenario("stackOverflow", Mishaps::overflow);
     scenario("clockJumps", Mishaps::moveClock);
     System.err.println(HEADING + "exit");
-    exitWhileThreadsCommit();
+    Scenarios.scenario("endsCleanly", Mishaps::startCommitting);
+    System.exit(Ending.EXIT_CODE);
   }
 
   static void scenario(String name, Scenarios.RecordingAction action) throws IOException {
@@ -86,7 +87,7 @@ public final class Mishaps {
     mark("after");
   }
 
-  private static void exitWhileThreadsCommit() throws Exception {
+  private static void startCommitting() throws Exception {
     Recording recording = new Recording();
     recording.setDestination(Path.of("exit.jfr"));
     recording.setDumpOnExit(true);
@@ -108,6 +109,5 @@ public final class Mishaps {
       new Thread(body).start();
     }
     busy.await();
-    System.exit(Ending.EXIT_CODE);
   }
 }

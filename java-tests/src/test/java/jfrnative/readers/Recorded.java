@@ -22,12 +22,21 @@ public record Recorded(Path file, List<Chunk> chunks, List<RecordedEvent> events
    * @param ours whether jfrnative, and not HotSpot's recorder, must have written it
    */
   public static Recorded read(Path file, boolean ours) {
+    return read(file, ours, false);
+  }
+
+  /** One of ours, from which whole chunks may be missing. */
+  public static Recorded readAfterOutage(Path file) {
+    return read(file, true, true);
+  }
+
+  private static Recorded read(Path file, boolean ours, boolean mayHaveGaps) {
     List<Chunk> chunks = within(file, () -> Chunk.split(Files.readAllBytes(file)));
     assertThat(chunks).as("chunks of %s", file).isNotEmpty();
     int eventsInChunks = 0;
     for (int i = 0; i < chunks.size(); i++) {
       Chunk chunk = chunks.get(i);
-      Chunk previous = i == 0 ? null : chunks.get(i - 1);
+      Chunk previous = i == 0 || mayHaveGaps ? null : chunks.get(i - 1);
       eventsInChunks +=
           within(
               "chunk " + i + " of " + file,

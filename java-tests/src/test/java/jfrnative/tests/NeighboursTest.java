@@ -22,8 +22,9 @@ class NeighboursTest {
   @VmTest
   void libraryIsLoadedTwiceAndFromACopy(Launch launch) throws Exception {
     Path copy = Files.copy(Product.LIBRARY, launch.file("libcopy.so"));
-    Run run = record(launch.flags("-agentpath:" + Product.LIBRARY, "-agentpath:" + copy));
-    assertThat(run.problems()).singleElement().asString().contains(copy.toString(), "already");
+    String second = "=-XX:StartFlightRecording=filename=second.jfr";
+    Run run = record(launch.flags("-agentpath:" + Product.LIBRARY, "-agentpath:" + copy + second));
+    assertThat(run.assertNoWarnings().recording("second").marks()).containsExactly("main");
   }
 
   @VmTest

@@ -18,6 +18,7 @@ import jfrnative.harness.VmTest;
 import jfrnative.programs.Ending;
 import jfrnative.programs.Mishaps;
 import jfrnative.programs.Parcels;
+import jfrnative.readers.Chunk;
 import jfrnative.readers.Recorded;
 
 @Needs({Trait.JFRNATIVE, Trait.STREAMING})
@@ -83,7 +84,8 @@ class NoHarmTest extends ProgramTest {
     assertThat(run.file("inherited"))
         .content()
         .contains("/stderr")
-        .doesNotContain(run.file("tmp").toString(), "socket:", "hsperfdata");
+        .doesNotContain(run.file("tmp").toString(), "hsperfdata")
+        .doesNotContainPattern("(?s)socket:.*socket:"); // java.nio leaves one of its own
   }
 
   @VmTest
@@ -100,13 +102,15 @@ class NoHarmTest extends ProgramTest {
     assertThat(warnings(run, "clockJumps")).singleElement().asString().contains("the clock was set back");
     Recorded recorded = run.recording("clockJumps");
     assertThat(recorded.marks()).containsExactlyInAnyOrder("before", "back", "still back", "after");
-    assertThat(Duration.between(recorded.mark("before").getStartTime(), recorded.mark("after").getStartTime()))
+    // The JDK's parser takes the first chunk's clock for all, so the headers are asked.
+    List<Long> starts = recorded.chunks().stream().map(Chunk::startNanos).toList();
+    assertThat(Duration.ofNanos(starts.get(starts.size() - 1) - starts.get(0)))
         .isCloseTo(Duration.ofSeconds(Mishaps.JUMP_SECONDS), Duration.ofMinutes(5));
   }
 
   private static void checkOutage(Run run, String scenario, String cause) throws IOException {
     assertThat(warnings(run, scenario)).singleElement().asString().contains(cause);
-    Recorded recorded = run.recording(scenario);
+    Recorded recorded = Recorded.readAfterOutage(run.file(scenario + ".jfr"));
     assertThat(recorded.marks()).contains("before", "after");
     List<String> sent = Files.readAllLines(run.file(scenario + ".sent"));
     List<Object> numbers = recorded.values(Parcels.TYPE, "number");
