@@ -14,9 +14,16 @@ size_t Constants::footprint_of(const Entry& entry) {
   return sizeof entry + kTablesAndAllocator + entry.size;
 }
 
+Constants::Entry* Constants::make_entry(Arena& arena, const Entry& head, ByteView content) {
+  auto* entry = new (arena.allocate(sizeof head + content.size(), alignof(Entry))) Entry(head);
+  entry->size = content.size();
+  std::ranges::copy(content, reinterpret_cast<uint8_t*>(entry + 1));
+  return entry;
+}
+
 Constants::Entry* Constants::find(const Type& pool, Key key) const {
   const auto entry = entries_.find(constant_id(pool, key));
-  return entry == entries_.end() ? nullptr : entry->second.get();
+  return entry == entries_.end() ? nullptr : entry->second;
 }
 
 Key Constants::touch(Entry& entry, Hold hold) {
@@ -26,13 +33,12 @@ Key Constants::touch(Entry& entry, Hold hold) {
 }
 
 Constants::Entry& Constants::put(const Type& pool, Key key, ByteView encoded) {
-  std::unique_ptr<Entry>& entry = entries_[constant_id(pool, key)];
+  Entry* entry = find(pool, key);
   if (entry && std::ranges::equal(entry->content(), encoded)) return *entry;
   if (!entry && pool.is_enumeration) enumerations_[pool.id].push_back(key);
   if (entry) by_content_.erase(entry->content_hash);
-  entry.reset(new (encoded)
-                  Entry{.pool = &pool, .key = key, .size = encoded.size(), .holds = entry ? entry->holds : 0});
-  std::ranges::copy(encoded, reinterpret_cast<uint8_t*>(entry.get() + 1));
+  entry = make_entry(*arena_, {.pool = &pool, .key = key, .holds = entry ? entry->holds : 0}, encoded);
+  entries_[constant_id(pool, key)] = entry;
   if (&pool != &schema_.core().stack_trace) growth_ += footprint_of(*entry);
   mirror(pool.id, key, encoded);
   return *entry;
@@ -186,16 +192,19 @@ void Constants::begin_generation() {
 }
 
 void Constants::collect(const HashSet<uint64_t>& roots, const Type* kept_pool) {
-  Entries swept;  // freed after the lock is released
+  // These change places with the old ones, which are then freed after the lock is released.
+  auto arena = std::make_unique<Arena>();
+  Entries entries;
+  EntriesByContent by_content;
   const std::lock_guard lock(mutex_);
-  std::vector<Entry*> reached;
+  std::vector<Entry*, PageAllocator<Entry*>> reached;
   const auto reach = [&](Entry* entry) {
     if (entry != nullptr && !std::exchange(entry->reached, true)) reached.push_back(entry);
   };
   for (const auto& [id, entry] : entries_) {
     if (entry->holds > 0 || entry->generation == generation() || entry->pool == kept_pool ||
         entry->pool->is_enumeration || roots.contains(id)) {
-      reach(entry.get());
+      reach(entry);
     }
   }
   auto visit = [&](const Type& pool, Key key) { reach(find(pool, key)); };
@@ -205,20 +214,21 @@ void Constants::collect(const HashSet<uint64_t>& roots, const Type* kept_pool) {
     visit_references(*reached[next]->pool, in, visit);
   }
 
-  swept.swap(entries_);
-  entries_.reserve(reached.size());
-  by_content_ = {};
+  entries.reserve(reached.size());
   size_t footprint = 0;
   // What a burst defined while this sweep waited counts as growth, so that one more sweep follows the burst's end.
   size_t young = 0;
-  for (auto next = swept.begin(); next != swept.end(); ++next) {
-    Entry& entry = *next->second;
-    if (!std::exchange(entry.reached, false)) continue;
+  for (Entry* old : reached) old->reached = false;
+  for (const Entry* old : reached) {
+    Entry& entry = *make_entry(*arena, *old, old->content());
     const bool is_young = entry.holds == 0 && entry.generation == generation() && entry.pool != kept_pool;
     (is_young ? young : footprint) += footprint_of(entry);
-    if (entry.content_hash != 0) by_content_[entry.content_hash] = &entry;
-    entries_[next->first] = std::move(next.value());
+    if (entry.content_hash != 0) by_content[entry.content_hash] = &entry;
+    entries[constant_id(*entry.pool, entry.key)] = &entry;
   }
+  arena_.swap(arena);
+  entries_.swap(entries);
+  by_content_.swap(by_content);
   footprint_ = footprint;
   growth_ = young;
   rewrite_mirror();

@@ -12,6 +12,7 @@
 #include "recorder/value.h"
 #include "repository/journal_log.h"
 #include "support/error.h"
+#include "support/pages.h"
 
 namespace jfrnative {
 
@@ -79,21 +80,22 @@ class Constants {
  private:
   // Its content follows it.
   struct Entry {
-    static void* operator new(size_t size, ByteView content) { return ::operator new(size + content.size()); }
-    static void operator delete(void* entry) { ::operator delete(entry); }
     ByteView content() const { return {reinterpret_cast<const uint8_t*>(this + 1), size}; }
 
     const Type* pool;
     Key key;
-    size_t size;
+    size_t size = 0;
     uint64_t generation = 0;
     uint32_t holds = 0;
     bool reached = false;
     uint64_t content_hash = 0;  // 0 unless it is interned
   };
-  using Entries = tsl::robin_map<uint64_t, std::unique_ptr<Entry>, ConstantIdHash>;
+  using Allocator = PageAllocator<std::pair<uint64_t, Entry*>>;
+  using Entries = tsl::robin_map<uint64_t, Entry*, ConstantIdHash, std::equal_to<>, Allocator>;
+  using EntriesByContent = tsl::robin_map<uint64_t, Entry*, Hash, std::equal_to<>, Allocator>;
 
   static size_t footprint_of(const Entry& entry);
+  static Entry* make_entry(Arena& arena, const Entry& head, ByteView content);
   Entry* find(const Type& pool, Key key) const;
   Key touch(Entry& entry, Hold hold);
   Entry& put(const Type& pool, Key key, ByteView encoded);
@@ -107,8 +109,9 @@ class Constants {
   std::atomic<size_t> growth_ = 0;
 
   mutable std::mutex mutex_;
+  std::unique_ptr<Arena> arena_ = std::make_unique<Arena>();  // collect() moves what stays to a new one
   Entries entries_;
-  HashMap<uint64_t, Entry*> by_content_;
+  EntriesByContent by_content_;
   HashMap<uint64_t, Key> next_keys_;
   HashMap<uint64_t, std::vector<Key>> enumerations_;
   std::string mirror_directory_;

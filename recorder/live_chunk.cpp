@@ -16,7 +16,7 @@ LiveChunk::LiveChunk(Schema& schema, const Constants& constants, Storage& storag
                      Moment start, uint64_t& reported_loss)
     : storage_(storage),
       reported_loss_(reported_loss),
-      writer_(schema, constants, File(path, O_WRONLY | O_CREAT), 0, start, kPatienceForStrings) {}
+      writer_(schema, constants, File(path, O_WRONLY | O_CREAT | O_NOFOLLOW), 0, start, kPatienceForStrings) {}
 
 template <typename Write>
 bool LiveChunk::attempt(Write write) {

@@ -3,12 +3,12 @@
 #include <atomic>
 #include <cstring>
 #include <memory>
-#include <memory_resource>
 #include <mutex>
 #include <span>
 #include <vector>
 
 #include "recorder/type.h"
+#include "support/pages.h"
 
 namespace jfrnative {
 
@@ -41,14 +41,14 @@ class StackCache {
     Key key;
     size_t length;
   };
-  using Table = std::vector<std::atomic<const Entry*>>;
+  using Table = std::vector<std::atomic<const Entry*>, PageAllocator<std::atomic<const Entry*>>>;
 
   static void place(Table& table, const Entry* entry);
 
   std::atomic<Table*> table_;
   std::mutex mutex_;
   std::vector<std::unique_ptr<Table>> tables_;
-  std::pmr::monotonic_buffer_resource entries_;
+  Arena entries_;
   size_t size_ = 0;
 };
 

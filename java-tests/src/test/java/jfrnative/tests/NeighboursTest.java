@@ -44,7 +44,8 @@ class NeighboursTest {
     // These would ask the network where the machine is.
     Stream.of("aws", "azure", "gcp").forEach(cloud -> launch.flags("-Dotel.resource.providers." + cloud + ".enabled=false"));
     Run run = record(launch.flags("-Dotel.instrumentation.runtime-telemetry-java17.enable-all=true"));
-    assertThat(run.assertNoWarnings().stderr()).contains("opentelemetry-javaagent - version").doesNotContain("ERROR");
+    assertThat(run.problems()).isEmpty();
+    assertThat(run.stderr()).contains("opentelemetry-javaagent - version").doesNotContain("ERROR");
     assertThat(run.recording("exit").values("jdk.ActiveRecording", "id")).as("its stream and ours").contains(1L, 2L);
   }
 
