@@ -13,10 +13,6 @@ constexpr size_t kWaitersSearched = 16;
 
 }  // namespace
 
-Notifiers::Ids::Ids(Java java)
-    : unsafe(java, java.call_static("jdk/internal/misc/Unsafe", "getUnsafe", "()Ljdk/internal/misc/Unsafe;")),
-      get_long(java.method(java->GetObjectClass(unsafe.get()), "getLong", "(Ljava/lang/Object;J)J")) {}
-
 Notifiers::Notifiers(const EventContext& context)
     : context_(context),
       notify_(context, {"java/lang/Object", "notify", "()V", "JVM_MonitorNotify"}, notify<false>),
@@ -27,7 +23,9 @@ Notifiers::Notifiers(const EventContext& context)
 void Notifiers::turn(Java java, jvmtiEnv* jvmti) {
   if (context_.structs == nullptr) return;
   if (jvmti != nullptr) {
-    ids_.get(java);
+    jmethodID get_long = java.method(java.find_class("jdk/internal/misc/Unsafe"), "getLong", "(Ljava/lang/Object;J)J");
+    get_long_ = reinterpret_cast<GetLong>(bound_function(context_, get_long));
+    if (get_long_ == nullptr) return;
     jvmti_ = jvmti;
   }
   notify_.turn(java, jvmti != nullptr);
@@ -69,10 +67,12 @@ std::shared_ptr<Notifiers::Waiter> Notifiers::enqueue(Java java, jthread thread,
   return waiter;
 }
 
-Notifiers::Waiters Notifiers::first_waiters(Java java, jobject object, size_t most) {
-  // Nobody waits on an object without a monitor, and asking for its hash could give it one.
-  const Ids& ids = ids_.get(java);
-  if ((java.call<jlong>(ids.unsafe.get(), ids.get_long, object, jlong{0}) & kLockBits) != kHasMonitor) return {};
+// Unsafe's native does not look at its receiver, and calling it directly is several times quicker than through Java.
+bool Notifiers::has_monitor(JNIEnv* env, jobject object) const {
+  return (get_long_.load()(env, nullptr, object, 0) & kLockBits) == kHasMonitor;
+}
+
+Notifiers::Waiters Notifiers::first_waiters(jobject object, size_t most) {
   const uint64_t key = identity(object);
   Waiters waiters;
   const std::lock_guard lock(mutex_);
@@ -88,10 +88,13 @@ Notifiers::Waiters Notifiers::first_waiters(Java java, jobject object, size_t mo
 template <bool kAll>
 void Notifiers::notify(JNIEnv* env, jobject object) {
   Notifiers& self = *native_owner<Notifiers>;
+  const ReboundNative& native = kAll ? self.notify_all_ : self.notify_;
+  // Nobody waits on an object without a monitor, and asking for its hash could give it one.
+  if (!self.has_monitor(env, object)) return native.call_original(env, object);
   Waiters candidates;
   Key notifier = 0;
   in_callback(self.context_.recorder(), env, [&](Java java) {
-    for (auto& waiter : self.first_waiters(java, object, kAll ? SIZE_MAX : kWaitersSearched)) {
+    for (auto& waiter : self.first_waiters(object, kAll ? SIZE_MAX : kWaitersSearched)) {
       if (waiter->notifier != 0 || !self.is_waiting(*waiter)) continue;
       candidates.push_back(std::move(waiter));
       if (!kAll) break;  // HotSpot wakes the one that has waited longest
@@ -99,7 +102,7 @@ void Notifiers::notify(JNIEnv* env, jobject object) {
     JavaThreads& threads = self.context_.host.threads();
     if (!candidates.empty()) notifier = threads.id_of(java, threads.current(java));
   });
-  (kAll ? self.notify_all_ : self.notify_).call_original(env, object);
+  native.call_original(env, object);
   for (const auto& waiter : candidates) {
     if (!self.is_waiting(*waiter)) waiter->notifier = notifier;
   }

@@ -27,22 +27,18 @@ class Notifiers {
   std::shared_ptr<Waiter> enqueue(jdk::Java java, jthread thread, jobject object);
 
  private:
-  struct Ids {
-    explicit Ids(jdk::Java java);
-
-    jdk::GlobalRef unsafe;
-    jmethodID get_long;
-  };
+  using GetLong = jlong(JNICALL*)(JNIEnv*, jobject unsafe, jobject object, jlong offset);
   using Waiters = std::vector<std::shared_ptr<Waiter>>;
 
   template <bool kAll>
   static void JNICALL notify(JNIEnv* env, jobject object);
-  Waiters first_waiters(jdk::Java java, jobject object, size_t most);
+  bool has_monitor(JNIEnv* env, jobject object) const;
+  Waiters first_waiters(jobject object, size_t most);
   bool is_waiting(const Waiter& waiter) const;
   jint identity(jobject object) const;
 
   const EventContext& context_;
-  jdk::Lazy<Ids> ids_;
+  std::atomic<GetLong> get_long_ = nullptr;
   std::atomic<jvmtiEnv*> jvmti_ = nullptr;
   ReboundNative notify_;
   ReboundNative notify_all_;

@@ -4,6 +4,9 @@
 
 namespace jfrnative::host {
 
+// The C function behind a native method. Null unless the VM is HotSpot.
+void* bound_function(const EventContext& context, jmethodID method);
+
 // A native method of the JDK that is bound to a function of ours while an event needs it. The VM drops any code that
 // it has compiled around the former function.
 class ReboundNative {
@@ -31,8 +34,6 @@ class ReboundNative {
   }
 
  private:
-  void* bound_function(jdk::Java java, jclass owner) const;
-
   const EventContext& context_;
   const Method method_;
   void* const replacement_;
