@@ -49,7 +49,7 @@ constexpr BuiltInEvent kBuiltInEvents[] = {
     {"ThreadStart", kJava, nullptr, "This and those below need OpenJDK's `libjava.so`."},
     {"ThreadSleep", kJava, nullptr, "From JDK 21 it is the JDK's own."},
     {"SystemGC", kJava},
-    {"Shutdown", kJava, nullptr, "Not for a crash."},
+    {"Shutdown", kJava},
     {"NativeLibraryLoad", kJava, nullptr, "For `System.load` and `loadLibrary`."},
     {"NativeLibraryUnload", kJava, nullptr, "For the libraries of a class loader that has gone."},
     {"RedefineClasses", kJava, nullptr, "For Java agents, not native ones."},

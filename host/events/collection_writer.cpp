@@ -18,10 +18,10 @@ Size without_classes(Size all, Size classes) {
 
 }  // namespace
 
-void CollectionWriter::while_enabled(std::function<void(jdk::Java, bool)> turn) const {
+void CollectionWriter::while_enabled(const std::function<void(jdk::Java, bool)>& turn) const {
   context_.while_enabled({collection_.name(), young_.name(), old_.name(), pause_.name(), heap_.name(),
                           metaspace_.name(), cpu_time_.name(), ages_.name()},
-                         std::move(turn));
+                         turn);
 }
 
 void CollectionWriter::write(const Collection& collection) {

@@ -51,7 +51,7 @@ class CollectionWriter {
   explicit CollectionWriter(const EventContext& context) : context_(context) {}
 
   // See EventContext::while_enabled.
-  void while_enabled(std::function<void(jdk::Java, bool)> turn) const;
+  void while_enabled(const std::function<void(jdk::Java, bool)>& turn) const;
   void write(const Collection& collection);
 
  private:

@@ -5,7 +5,7 @@
 namespace jfrnative::host {
 
 void EventContext::while_enabled(std::initializer_list<std::string_view> types,
-                                 std::function<void(jdk::Java, bool)> turn) const {
+                                 const std::function<void(jdk::Java, bool)>& turn) const {
   const auto enabled = std::make_shared<HashSet<const EventType*>>();
   for (const std::string_view name : types) {
     recorder().event_types().watch(name, [*this, enabled, turn, type = &type(name)](const EventSettings& settings) {

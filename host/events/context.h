@@ -22,7 +22,8 @@ struct EventContext {
 
   // Calls `turn` with true when the first of the types is enabled, and with false when the last is disabled. The calls
   // come one at a time, with an IdScope. A failure gets a warning.
-  void while_enabled(std::initializer_list<std::string_view> types, std::function<void(jdk::Java, bool)> turn) const;
+  void while_enabled(std::initializer_list<std::string_view> types,
+                     const std::function<void(jdk::Java, bool)>& turn) const;
 
   // If what began at `start` and ends now has lasted long enough for `type`, calls `emit(Java, Occurrence)`.
   template <typename Emit>
