@@ -14,6 +14,7 @@ import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
 
 import jdk.jfr.AnnotationElement;
+import jdk.jfr.Configuration;
 import jdk.jfr.Event;
 import jdk.jfr.EventFactory;
 import jdk.jfr.Name;
@@ -79,6 +80,7 @@ public final class Wide {
             case "load-classes" -> loadClasses((int) (10_000 * scale));
             case "file-size" -> fileSize((int) (200_000 * scale));
             case "memory" -> memory((int) (8 * 1_048_576 * scale));
+            case "default-rotation" -> defaultRotation((int) (100 * scale));
             case "jcmd-start" -> jcmdStart();
             case "disabled" -> disabled((int) (200_000_000 * scale));
             case "slowest-commits" -> slowestCommits((int) (5_000_000 * scale));
@@ -218,6 +220,20 @@ public final class Wide {
             Duration took = Duration.ofNanos(System.nanoTime() - begin);
             Files.delete(file);
             Meter.report("ms", Meter.eventsIn(recording) / count, took.toNanos() / 1e6);
+        }
+    }
+
+    /** Under the JDK's default settings, each chunk begins and ends with periodic events. */
+    private static void defaultRotation(int count) throws Exception {
+        try (Recording recording = new Recording(Configuration.getConfiguration("default"))) {
+            recording.setMaxSize(1);
+            recording.start();
+            long begin = 0;
+            for (int i = -count; i < count; i++) {
+                if (i == 0) begin = System.nanoTime();
+                recording.copy(true).close();
+            }
+            Meter.report("ms", 1, (System.nanoTime() - begin) / 1e6 / count);
         }
     }
 
