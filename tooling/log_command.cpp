@@ -19,15 +19,23 @@ std::string log_word(const Given& given) {
                      given.text("output_options"));
 }
 
-// The command for the VM: as it was given, but with only the selections of `vm_word`.
-Forward forward_rest(const Given& given, std::string_view vm_word) {
-  const std::string what = given.text("what");
-  std::string arguments(given.whole());
-  if (!what.empty() && !given.flag("disable")) {
-    const size_t start = arguments.find(what, options::to_lower(arguments).find("what="));
-    arguments.replace(start, what.size(), options::split(vm_word.substr(kLogWordPrefix.size()), ':').front());
+std::string quote_if_needed(std::string_view value) {
+  if (value.find(' ') == std::string_view::npos && !options::is_quote(value.empty() ? ' ' : value.front())) {
+    return std::string(value);
   }
-  return forward_command("VM.log " + arguments);
+  return fmt::format("{0}{1}{0}", value.find('\'') == std::string_view::npos ? '\'' : '"', value);
+}
+
+// The command for the VM: the same arguments, but with only the selections of `vm_word`.
+Forward forward_rest(const Given& given, std::string_view vm_word) {
+  std::string line = "VM.log";
+  for (auto& [key, value] : options::parse_arguments(given.whole(), ' ')) {
+    if (options::to_lower(key) == "what" && !given.flag("disable")) {
+      value = options::split(vm_word.substr(kLogWordPrefix.size()), ':').front();
+    }
+    line += fmt::format(" {}{}", options::to_lower(key), value ? "=" + quote_if_needed(*value) : "");
+  }
+  return forward_command(line);
 }
 
 }  // namespace

@@ -25,6 +25,9 @@ TEST(LogCommandTest, SharesTheSelectionsWithTheVm) {
   EXPECT_EQ(run_log_command(true, "VM.log output='a b:c.log' what=gc*,jfr=info decorators=pid"),
             "1 to file=a b:c.log; VM.log output='a b:c.log' what=gc* decorators=pid");
   EXPECT_EQ(run_log_command(true, "VM.log what=gc"), "VM.log what=gc");
+  EXPECT_EQ(run_log_command(true, "VM.log 'What'=\"gc,jfr\""), "1 to stdout; VM.log what=gc");
+  EXPECT_EQ(run_log_command(true, "VM.log output=what=gc,jfr what=gc,jfr"),
+            "1 to file=what=gc,jfr; VM.log output=what=gc,jfr what=gc");
   EXPECT_EQ(run_log_command(true, "VM.log output=#2 what=all=off"), "VM.log output=#2 what=all=off");
   EXPECT_EQ(run_log_command(true, "VM.log disable"), "off; VM.log disable");
   EXPECT_EQ(run_log_command(true, "VM.log list"), "VM.log list");
