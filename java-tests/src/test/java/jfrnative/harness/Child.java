@@ -33,6 +33,10 @@ public final class Child implements AutoCloseable {
             .redirectError(directory.resolve("stderr").toFile());
     builder.environment().keySet().removeAll(INHERITED_OPTIONS);
     builder.environment().putAll(environment);
+    String preload = System.getProperty("preload");
+    if (preload != null && (vm != null || String.join(" ", command).contains(Product.BUILD.toString()))) {
+      builder.environment().merge("LD_PRELOAD", preload, (own, first) -> first + ":" + own);
+    }
     try {
       Files.writeString(
           directory.resolve("command.sh"),

@@ -34,6 +34,9 @@ public final class Launch {
     }
     recorderOptions.addAll(vm.recorderOptions());
     flags("-Djava.io.tmpdir=" + Files.createDirectories(file("tmp")), "-cp", PROGRAMS.toString());
+    if (Boolean.getBoolean("checkJni")) {
+      flags("-Xcheck:jni");
+    }
   }
 
   public Vm vm() {
