@@ -1,5 +1,6 @@
 package jfrnative;
 
+import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.FileAlreadyExistsException;
@@ -12,6 +13,7 @@ public final class Library {
     private static final String NAME = "jfrnative";
 
     private static boolean loaded;
+    private static File copy;
 
     private Library() {}
 
@@ -43,23 +45,30 @@ public final class Library {
             if (library == null) {
                 throw failure("the jar has no library for " + platform);
             }
-            Path folder = newPrivateFolder();
-            Path copy = folder.resolve(fileName);
+            copy = newPrivateFolder().resolve(fileName).toFile();
             try {
-                Files.copy(library, copy);
-                loadCopy(copy);
+                Files.copy(library, copy.toPath());
+                loadCopy();
             } finally {
-                Files.deleteIfExists(copy);
-                Files.delete(folder);
+                removeCopy();
             }
         } catch (IOException e) {
             throw failure("cannot extract the library into java.io.tmpdir: " + e);
         }
     }
 
-    private static void loadCopy(Path copy) {
+    /** The library calls this as soon as it runs, since it may end the VM before System.load returns. */
+    private static void removeCopy() {
+        if (copy != null) {
+            copy.delete();
+            copy.getParentFile().delete();
+            copy = null;
+        }
+    }
+
+    private static void loadCopy() {
         try {
-            System.load(copy.toString());
+            System.load(copy.getPath());
         } catch (UnsatisfiedLinkError e) {
             boolean isFromLibrary = String.valueOf(e.getMessage()).startsWith(NAME + ": ");
             throw isFromLibrary ? e : failure("cannot load the library from java.io.tmpdir: " + e.getMessage());

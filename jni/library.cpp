@@ -18,6 +18,7 @@ struct LibraryLoader {
   explicit LibraryLoader(jdk::Java java) : is_prepared_jdk(java.load_class(classfile::kDefinitionHookClass)) {
     jclass agent = java.if_present(java->FindClass("jfrnative/Agent"));
     if (agent == nullptr) return;
+    java.call_static<void>("jfrnative/Library", "removeCopy", "()V");
     instrumentation = java.static_field(agent, "instrumentation", "Ljava/lang/instrument/Instrumentation;");
     agent_options = java.text(java.static_field(agent, "options", "Ljava/lang/String;"));
   }

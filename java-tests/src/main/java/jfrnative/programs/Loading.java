@@ -6,7 +6,11 @@ import java.util.Arrays;
 
 /** Loads the library as a program would, and then becomes the program that its first argument names. */
 public final class Loading {
+  /** A property that names a class to initialise before the library loads. */
+  public static final String FIRST_CLASS = "loading.first";
+
   public static void main(String[] args) throws Throwable {
+    Class.forName(System.getProperty(FIRST_CLASS, "java.lang.Object"));
     try {
       System.loadLibrary("jfrnative");
     } catch (UnsatisfiedLinkError e) {

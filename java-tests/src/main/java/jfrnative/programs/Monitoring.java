@@ -28,8 +28,8 @@ public final class Monitoring {
     String target = arguments[0];
     scenario("listsAndAttaches", () -> listAndAttach(target, arguments[1]));
     scenario("readsCounters", () -> readCounters(Integer.parseInt(target)));
-    scenario("createsCounters", Monitoring::createCounters);
-    scenario("refusesBadCounters", Monitoring::refuseBadCounters);
+    scenario("createsTexts", Monitoring::createTexts);
+    scenario("createsNumbers", Monitoring::createNumbers);
   }
 
   private static void listAndAttach(String target, String command) throws Exception {
@@ -48,32 +48,36 @@ public final class Monitoring {
     check((long) perf("highResCounter") - start >= (long) perf("highResFrequency") / 50, "the clock counts 20 ms");
   }
 
-  private static void createCounters() throws Exception {
-    ByteBuffer number = (ByteBuffer) perf("createLong", "test.number", VARIABLE, EVENTS, 7L);
-    checkEquals(7L, number.order(ByteOrder.nativeOrder()).getLong(0));
-    number.put("its bits".getBytes(ISO_8859_1));
+  private static void createTexts() throws Exception {
     byte[] value = "too long\0".getBytes(ISO_8859_1);
-    ByteBuffer text = (ByteBuffer) perf("createByteArray", "test.text", VARIABLE, STRING, value, 5);
-    checkEquals("too l\0", textOf(text));
-    String own = textOf(attach(0));
-    for (String expected : new String[] {"test.number", "its bits", "test.text", "too l"}) {
-      check(own.contains(expected), "our counters have " + expected);
-    }
-  }
+    checkEquals("too l\0", textOf((ByteBuffer) perf("createByteArray", "test.text", VARIABLE, STRING, value, 5)));
+    checkOwnCountersHave("test.text", "too l");
 
-  private static void refuseBadCounters() throws Exception {
-    byte[] value = {'a', 0};
-    perf("createLong", "test.taken", CONSTANT, EVENTS, 0L);
-    checkThrows(NullPointerException.class, () -> perf("createLong", null, VARIABLE, EVENTS, 0L));
     checkThrows(NullPointerException.class, () -> perf("createByteArray", null, VARIABLE, STRING, value, 2));
     checkThrows(NullPointerException.class, () -> perf("createByteArray", "test.a", VARIABLE, STRING, null, 2));
     Class<?> illegal = IllegalArgumentException.class;
-    checkThrows(illegal, () -> perf("createLong", "test.taken", CONSTANT, EVENTS, 0L));
-    checkThrows(illegal, () -> perf("createLong", "test.b", VARIABLE, 7, 0L));
-    checkThrows(illegal, () -> perf("createLong", "test.c", 4, EVENTS, 0L));
-    checkThrows(illegal, () -> perf("createByteArray", "test.taken", CONSTANT, STRING, value, 2));
-    checkThrows(illegal, () -> perf("createByteArray", "test.d", MONOTONIC, STRING, value, 2));
-    checkThrows(illegal, () -> perf("createByteArray", "test.e", VARIABLE, EVENTS, value, 2));
+    checkThrows(illegal, () -> perf("createByteArray", "test.text", CONSTANT, STRING, value, 2));
+    checkThrows(illegal, () -> perf("createByteArray", "test.b", MONOTONIC, STRING, value, 2));
+    checkThrows(illegal, () -> perf("createByteArray", "test.c", VARIABLE, EVENTS, value, 2));
+  }
+
+  private static void createNumbers() throws Exception {
+    ByteBuffer number = (ByteBuffer) perf("createLong", "test.number", VARIABLE, EVENTS, 7L);
+    checkEquals(7L, number.order(ByteOrder.nativeOrder()).getLong(0));
+    number.put("its bits".getBytes(ISO_8859_1));
+    checkOwnCountersHave("test.number", "its bits");
+
+    checkThrows(NullPointerException.class, () -> perf("createLong", null, VARIABLE, EVENTS, 0L));
+    Class<?> illegal = IllegalArgumentException.class;
+    checkThrows(illegal, () -> perf("createLong", "test.number", CONSTANT, EVENTS, 0L));
+    checkThrows(illegal, () -> perf("createLong", "test.text", CONSTANT, EVENTS, 0L));
+    checkThrows(illegal, () -> perf("createLong", "test.d", VARIABLE, 7, 0L));
+    checkThrows(illegal, () -> perf("createLong", "test.e", 4, EVENTS, 0L));
+  }
+
+  private static void checkOwnCountersHave(String name, String value) throws Exception {
+    String own = textOf(attach(0));
+    check(own.contains(name) && own.contains(value), "our counters have " + name + " and " + value);
   }
 
   private static ByteBuffer attach(int pid) throws Exception {

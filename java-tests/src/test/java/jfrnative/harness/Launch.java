@@ -39,6 +39,11 @@ public final class Launch {
     }
   }
 
+  /** For a test of one particular VM, which runs whatever VMs are selected. */
+  public static Launch on(String vm, String name) throws IOException {
+    return new Launch(Vms.named(vm), name);
+  }
+
   public Vm vm() {
     return vm;
   }

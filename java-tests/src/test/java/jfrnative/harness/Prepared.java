@@ -7,12 +7,12 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 
 /** Runs jfrnative prepare once for each VM. */
-public final class Prepared {
+final class Prepared {
   private static final Map<List<String>, String> FLAGS = new ConcurrentHashMap<>();
 
   private Prepared() {}
 
-  public static String flag(List<String> java) {
+  static String flag(List<String> java) {
     return FLAGS.computeIfAbsent(java, Prepared::prepare);
   }
 

@@ -35,17 +35,8 @@ public record Vm(String name, int version, String engine, Route route, List<Stri
     return home().resolve("bin").resolve(tool);
   }
 
-  /** The command that starts the VM. */
-  public List<String> java() {
-    if (has(Trait.HOTSPOT)) {
-      return List.of(tool("java").toString(), "-" + engine);
-    }
-    return List.of(
-        "env",
-        "JFRNATIVE_BUILD=" + Product.BUILD,
-        "ESPRESSO_HOST=" + Jdks.home(25, "server"),
-        "ESPRESSO_GUEST=" + home(),
-        Path.of("../scripts/espresso").toAbsolutePath().toString());
+  List<String> java() {
+    return has(Trait.HOTSPOT) ? List.of(tool("java").toString(), "-" + engine) : Espresso.command(home());
   }
 
   private Path home() {

@@ -44,7 +44,7 @@ final class Vms {
         .map(entry -> named(entry.replace(CORE_ONLY, "")));
   }
 
-  private static Vm named(String name) {
+  static Vm named(String name) {
     return KNOWN.stream()
         .filter(vm -> vm.name().equalsIgnoreCase(name))
         .findFirst()

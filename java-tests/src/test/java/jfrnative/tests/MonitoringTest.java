@@ -33,12 +33,14 @@ class MonitoringTest extends ProgramTest {
   }
 
   @VmTest
-  void createsCounters(Run run) {
-    assertThat(run.file("createsCounters.outcome")).isEmptyFile();
+  void createsTexts(Run run) {
+    assertThat(run.file("createsTexts.outcome")).isEmptyFile();
   }
 
+  /** Espresso has a stub for createLong, which no binding replaces. */
   @VmTest
-  void refusesBadCounters(Run run) {
-    assertThat(run.file("refusesBadCounters.outcome")).isEmptyFile();
+  @Needs(Trait.HOTSPOT)
+  void createsNumbers(Run run) {
+    assertThat(run.file("createsNumbers.outcome")).isEmptyFile();
   }
 }

@@ -18,6 +18,7 @@ import jfrnative.harness.Launch;
 import jfrnative.harness.Needs;
 import jfrnative.harness.Run;
 import jfrnative.harness.Trait;
+import jfrnative.harness.Vm;
 import jfrnative.harness.VmTest;
 import jfrnative.programs.Operated;
 
@@ -39,7 +40,7 @@ class ToolsTest {
       assertThat(tool(17, "jps", "-lvm")).containsPattern(pid() + " " + command + " .*-Downer=Zo");
       record(launch);
       if (launch.vm().has(Trait.NO_RECORDER)) {
-        inspect();
+        inspect(launch.vm());
         useAttachApi();
         answersAfterItsSocketsAreDeleted();
       }
@@ -79,12 +80,14 @@ class ToolsTest {
         .contains("jfrnative.lostBytes=0");
   }
 
-  private void inspect() {
+  private void inspect(Vm vm) {
     assertThat(tool(17, "jcmd", "-l")).contains(pid() + " " + command);
     assertThat(tool(17, "jcmd", pid(), "PerfCounter.print")).containsPattern("sun.os.hrt.ticks=[1-9]");
     assertThat(jcmd("help").lines()).contains("JFR.start", "JFR.configure", "Thread.print", "VM.log", "help");
     assertThat(jcmd("help JFR.dump")).contains("Syntax : JFR.dump [options]", "filename");
-    assertThat(jcmd("Thread.print")).contains("\"main\" #1 prio=5", "\tat " + PROGRAM + ".main(Operated.java:");
+    // Espresso shows a thread no stack but its own.
+    String frame = vm.has(Trait.HOTSPOT) ? PROGRAM + ".main(Operated.java:" : "java.lang.Thread.run(";
+    assertThat(jcmd("Thread.print")).contains("\"main\" #1 prio=5", "\tat " + frame);
     assertThat(tool(17, "jstack", pid())).contains("java.lang.Thread.State: RUNNABLE", "(java.base@");
     assertThat(jcmd("VM.version")).containsPattern("VM version .*\nJDK \\d+");
     assertThat(jcmd("VM.uptime -date")).matches("\\d{4}-\\S+: \\d{1,3}\\.\\d{3} s\\s*");

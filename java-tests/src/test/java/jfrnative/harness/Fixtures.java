@@ -1,0 +1,40 @@
+package jfrnative.harness;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.spi.ToolProvider;
+import java.util.stream.Stream;
+
+/** Makes classes and jars that must not be among the usual programs. */
+public final class Fixtures {
+  private Fixtures() {}
+
+  /**
+   * Compiles a Runnable of this name into the folder. It commits itself as the event test.Fixture, with this text and
+   * whether its class is signed.
+   */
+  public static Path eventClass(Path folder, String name, String text) throws IOException {
+    String source =
+        """
+        @jdk.jfr.Name("test.Fixture")
+        public class %s extends jdk.jfr.Event implements Runnable {
+          String text = "%s";
+          boolean signed = getClass().getSigners() != null;
+          public void run() { commit(); }
+        }
+        """;
+    Path file = Files.writeString(Files.createDirectories(folder).resolve(name + ".java"), source.formatted(name, text));
+    run("javac", "-proc:none", file);
+    Files.delete(file);
+    return folder;
+  }
+
+  /** Runs javac or jar in this process. */
+  public static void run(String tool, Object... arguments) {
+    String[] words = Stream.of(arguments).map(String::valueOf).toArray(String[]::new);
+    assertThat(ToolProvider.findFirst(tool).orElseThrow().run(System.out, System.err, words)).as(tool).isZero();
+  }
+}
