@@ -35,10 +35,11 @@ std::string first_lines(const std::string& output) {
   return kept.empty() ? "it printed nothing" : fmt::format("{}", fmt::join(kept, " "));
 }
 
-// Of the user's options only the host bears on what works.
-Words trial_options(const Target& target) {
-  if (options::parse_options(target.recorder_words).recorder.host != options::HostKind::kJni) return {};
-  return {"-XX:FlightRecorderOptions:host=jni"};
+// Of the user's options only the host bears on what works. The repository goes when the folder does.
+std::string trial_options(const Target& target, const std::filesystem::path& folder) {
+  const bool is_jni = options::parse_options(target.recorder_words).recorder.host == options::HostKind::kJni;
+  return options::join_words(
+      Words{fmt::format(R"(-XX:FlightRecorderOptions:repository="{}"{})", folder.native(), is_jni ? ",host=jni" : "")});
 }
 
 }  // namespace
@@ -47,9 +48,9 @@ Trial::Trial(const Target& target, const Words& flags, const Words& steps)
     : folder_(std::filesystem::temp_directory_path() / "jfrnative-") {
   Words command{target.vm.program};
   const auto add = [&](const Words& words) { command.insert(command.end(), words.begin(), words.end()); };
-  const std::string own_options = options::join_words(trial_options(target));
+  const std::string own_options = trial_options(target, folder_.path());
   for (const std::string& flag : flags) {
-    command.push_back(flag.starts_with("-agentpath:") && !own_options.empty() ? flag + '=' + own_options : flag);
+    command.push_back(flag.starts_with("-agentpath:") ? flag + '=' + own_options : flag);
   }
   add(target.vm.arguments);
   const std::optional<std::string>& class_path = target.launch.class_path;

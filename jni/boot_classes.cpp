@@ -62,11 +62,10 @@ class BootDefiner {
 bool define_boot_classes(Runtime& runtime, jdk::Java java) {
   BootDefiner definer(runtime, java);
   definer.define(kPerfClass);
-  if (!definer.define(jdk::kJvmClass)) return false;
+  if (!definer.define(jdk::kEventClass) || !definer.define(jdk::kJvmClass)) return false;
   for (const char* writer : kWriterClasses) definer.define(writer);
   for (const char* caller : ClassHook::kCallersOfStubs) definer.define(caller);
   for (const char* changed : {jdk::kRepositoryChunkClass, jdk::kOldStringPoolClass}) definer.define(changed);
-  if (!definer.define(jdk::kEventClass)) runtime.class_hook.missed().report_all();
   // One of these that has loaded gets its warning when jdk.jfr registers it.
   for (const char* list : kEventLists) {
     const Bytes bytes = read_boot_class(java, list);

@@ -12,7 +12,7 @@ inline constexpr std::array kWriterClasses{"jdk/jfr/internal/EventWriter", "jdk/
                                            "jdk/jfr/internal/StringPool$SimpleStringIdPool"};
 
 // Reads the JDK's classes that we change from the runtime image, and defines them before the VM does. That takes no
-// hook. Returns false if jdk.jfr.internal.JVM has loaded already.
+// hook. Returns false if jdk.jfr.Event or jdk.jfr.internal.JVM has loaded already.
 bool define_boot_classes(Runtime& runtime, jdk::Java java);
 
 }  // namespace jfrnative::jni

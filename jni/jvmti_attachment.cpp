@@ -82,8 +82,7 @@ void enable_class_hook(jvmtiEnv* jvmti) {
 
 bool enable_hooks(Runtime& runtime, jvmtiEnv* jvmti, jdk::Java java) {
   if (runtime.class_hook.jvm_methods().empty() && is_loaded(jvmti, java, jdk::kJvmClass)) return false;
-  if (!runtime.has_builtin_recorder && is_loaded(jvmti, java, jdk::kEventClass))
-    runtime.class_hook.missed().report_all();
+  if (!runtime.has_builtin_recorder && is_loaded(jvmti, java, jdk::kEventClass)) return false;
   enable_class_hook(jvmti);
   if (!runtime.may_use_jvmti) return true;
   enable(jvmti, JVMTI_EVENT_THREAD_START);

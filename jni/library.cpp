@@ -43,7 +43,7 @@ std::vector<std::string> read_option_words(jdk::Java java, const LibraryLoader& 
   return words;
 }
 
-// These two return false if jdk.jfr.internal.JVM has loaded without us.
+// These two return false if jdk.jfr has loaded without us.
 bool hook_through_jvmti(Runtime& runtime, jdk::Java java, jvmtiEnv* jvmti) {
   attach_through_jvmti(runtime, jvmti, {});
   return enable_hooks(runtime, jvmti, java);
@@ -76,10 +76,7 @@ void attach_library(jdk::Java java, const LibraryLoader& loader) {
   if (uses_jvmti ? hook_through_jvmti(runtime, java, jvmti) : hook_through_java(runtime, java, loader)) {
     return runtime.start(java);
   }
-  warn("jdk.jfr was in use before the library loaded, so jfrnative records nothing and starts no recording; {}",
-       runtime.has_builtin_recorder
-           ? "load it first, with -XX:StartFlightRecording in jfrnative.options, or use jfrnative run"
-           : "load it first, or start the VM with -javaagent:jfrnative-agent.jar before other agents");
+  runtime.class_hook.missed().report_late_load(runtime.has_builtin_recorder);
 }
 
 void throw_to_caller(jdk::Java java, const std::exception& failure) noexcept {

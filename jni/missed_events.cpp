@@ -22,12 +22,13 @@ void MissedEvents::report_failure(std::string_view class_name, std::string_view 
     warn("the class {} loads unchanged and records no events: {}", class_name, cause);
 }
 
-void MissedEvents::report_all() {
+void MissedEvents::report_late_load(bool vm_has_recorder) {
   const std::lock_guard lock(mutex_);
   reported_all_ = true;
-  warn(
-      "jdk.jfr.Event was loaded before the library, so no subclass of it records events; load the library first, from "
-      "a class that names no event class, or start the VM with -javaagent:jfrnative-agent.jar before other agents");
+  warn("jdk.jfr was in use before the library loaded, so jfrnative records nothing and starts no recording; {}",
+       vm_has_recorder ? "load it first, with -XX:StartFlightRecording in jfrnative.options, or use jfrnative run"
+                       : "load it first, from a class that names no event class, or start the VM with "
+                         "-javaagent:jfrnative-agent.jar before other agents");
 }
 
 void MissedEvents::expect_no_hook() {

@@ -14,8 +14,8 @@ class MissedEvents {
   void report(std::string_view class_name);
   // The same, for a class that we saw and could not rewrite.
   void report_failure(std::string_view class_name, std::string_view cause);
-  // For when jdk.jfr.Event itself was missed, and with it every subclass. No other warning follows.
-  void report_all();
+  // For when jdk.jfr.Event or jdk.jfr.internal.JVM was missed, and with it everything. No other warning follows.
+  void report_late_load(bool vm_has_recorder);
   // The program's classes pass through no hook at all, which changes the remedy.
   void expect_no_hook();
 

@@ -19,6 +19,7 @@ public final class Fixtures {
   public static Path eventClass(Path folder, String name, String text) throws IOException {
     String source =
         """
+        %s
         @jdk.jfr.Name("test.Fixture")
         public class %s extends jdk.jfr.Event implements Runnable {
           String text = "%s";
@@ -26,8 +27,11 @@ public final class Fixtures {
           public void run() { commit(); }
         }
         """;
-    Path file = Files.writeString(Files.createDirectories(folder).resolve(name + ".java"), source.formatted(name, text));
-    run("javac", "-proc:none", file);
+    int dot = name.lastIndexOf('.');
+    String header = dot < 0 ? "" : "package " + name.substring(0, dot) + ";";
+    Path file = Files.createDirectories(folder).resolve(name.substring(dot + 1) + ".java");
+    Files.writeString(file, source.formatted(header, name.substring(dot + 1), text));
+    run("javac", "-proc:none", "-d", folder, file);
     Files.delete(file);
     return folder;
   }

@@ -33,11 +33,18 @@ class AttachingTest {
   @Test
   void eventClassLoadedBeforeTheLibrary() throws IOException {
     Run run = markAfter("library17", Mark.class.getName());
-    assertThat(run.problems()).singleElement().asString().contains("loaded before the library", "-javaagent");
-    assertThat(run.recording("a").marks()).isEmpty();
+    assertThat(run.problems()).singleElement().asString().contains("in use before", "names no event class");
+    assertThat(run.files("*.jfr")).isEmpty();
 
-    Run stock = markAfter("library25", Mark.class.getName());
-    assertThat(stock.problems().isEmpty()).as("%s", stock).isEqualTo(hasMark(stock));
+    Run stock = markAfter("library25", Mark.class.getName()).assertClean();
+    assertThat(stock.recording("a").marks()).as("there the VM has added the members").containsExactly("main");
+  }
+
+  @Test
+  void eventClassOfTheJdkLoadedBeforeTheLibrary() throws IOException {
+    Run run = markAfter("library17", "jdk.internal.event.X509CertificateEvent");
+    assertThat(run.problems()).singleElement().asString().contains("X509CertificateEvent was not rewritten");
+    assertThat(run.recording("a").marks()).containsExactly("main");
   }
 
   @Test
@@ -102,9 +109,5 @@ class AttachingTest {
 
   private static Run mark(Launch launch) {
     return launch.recorder(START).run(Ending.class, Ending.Way.RETURN);
-  }
-
-  private static boolean hasMark(Run run) {
-    return Files.exists(run.file("a.jfr")) && !run.recording("a").marks().isEmpty();
   }
 }

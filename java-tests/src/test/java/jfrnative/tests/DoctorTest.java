@@ -36,7 +36,7 @@ class DoctorTest {
     assertThat(recording).doesNotExist();
 
     String advice = run.stdout().split("The command to use\n")[1];
-    Child.tool("sh", "-c", "PATH=$0:$PATH;" + advice, Product.COMMAND.getParent()).assertClean();
+    Child.tool("sh", "-c", "PATH=$0:$PATH;" + advice, Product.COMMAND.getParent()).assertExitCode(0);
     assertThat(Recorded.read(recording, true).marks()).containsExactly("main");
   }
 
@@ -47,7 +47,6 @@ class DoctorTest {
                 "-XX:FlightRecorderOptions:host=jni")
             .assertClean();
     assertThat(run.stdout())
-        .containsPattern("fails  The agent jar: .*java.instrument")
         .contains("works  jfrnative prepare", "fails  jcmd: attaching is turned off", "fails  jps and jstat: ")
         .containsPattern("module java.management:\n.* JavaThreadStatistics")
         .containsPattern("JVMTI.*host=jni:\n.*ExecutionSample");

@@ -49,7 +49,7 @@ class PrepareTest {
     Path inner = Files.createDirectories(shared.resolve("outer")).resolve("inner.jar");
     jar(inner, eventClass(shared.resolve("nested"), "Nested", "nested"));
     jar(input.resolve("outer.jar"), inner.getParent());
-    jar(input.resolve("signed.jar"), eventClass(shared.resolve("signed"), "Signed", "signed"));
+    jar(input.resolve("signed.jar"), eventClass(shared.resolve("signed"), "signed.Signed", "signed"));
     Path keys = shared.resolve("keys");
     Child.tool(tool(17, "keytool"), "-genkeypair", "-keyalg", "EC", "-keystore", keys, "-storepass", "changeit", "-dname",
         "CN=test").assertExitCode(0);
@@ -66,8 +66,8 @@ class PrepareTest {
   void everyKindRecordsWithThePrintedFlags() throws IOException {
     assertThat(shared.resolve("a.jfr")).as("the trial starts no recording of the user's").doesNotExist();
     String script = "exec \"$0\" -zero " + preparation.stdout().strip() + " \"$@\"";
-    Child.tool("sh", "-c", script, Jdks.home(17, "zero").resolve("bin/java"), "-cp", classPath,
-        Packaged.class.getName(), "InFolder", "Versioned", "inner.jar!Nested", "Signed").assertClean();
+    Child.tool("sh", "-c", script, Jdks.home(17, "zero").resolve("bin/java"), ownTmp(), "-cp", classPath,
+        Packaged.class.getName(), "InFolder", "Versioned", "inner.jar!Nested", "signed.Signed").assertClean();
     Recorded recorded = Recorded.read(shared.resolve("a.jfr"), true);
     assertThat(recorded.values("test.Fixture", "text")).containsExactly("folder", "release 17", "nested", "signed");
     assertThat(recorded.values("test.Fixture", "signed")).containsExactly(false, false, false, true);
@@ -114,8 +114,8 @@ class PrepareTest {
     assertRefused("flipped.jar!/InFolder.class", "-cp", flipped);
 
     Path tampered = Files.copy(input.resolve("signed.jar"), own.resolve("tampered.jar"));
-    Fixtures.run("jar", "--update", "--file", tampered, "-C", eventClass(own.resolve("new"), "Signed", "other"), ".");
-    assertRefused("tampered.jar!/Signed.class", "-cp", tampered);
+    Fixtures.run("jar", "--update", "--file", tampered, "-C", eventClass(own.resolve("new"), "signed.Signed", "other"), ".");
+    assertRefused("tampered.jar!/signed/Signed.class", "-cp", tampered);
   }
 
   @Test
@@ -172,9 +172,14 @@ class PrepareTest {
     return Child.tool(Stream.concat(start, Stream.of(arguments)).toArray());
   }
 
-  private static Run runPatched(int jdk, String option) {
-    return Child.tool(tool(jdk, "java"), "--patch-module=java.base=" + prepared, option, "-cp", classPath,
+  private Run runPatched(int jdk, String option) {
+    return Child.tool(tool(jdk, "java"), "--patch-module=java.base=" + prepared, option, ownTmp(), "-cp", classPath,
         Packaged.class.getName(), "InFolder");
+  }
+
+  /** The shared one may have what other processes left, of which the library would speak. */
+  private String ownTmp() {
+    return "-Djava.io.tmpdir=" + own;
   }
 
   private static Path tool(int jdk, String name) {
