@@ -36,10 +36,6 @@ constexpr std::array<std::string_view, 9> kStubbedNatives{
     "subscribeLogLevel",   "setFileNotification", "setGlobalBufferCount", "setGlobalBufferSize", "setMemorySize",
     "setThreadBufferSize", "setStackDepth",       "setDumpPath",          "isContainerized"};
 
-void report_missed_event(JNIEnv* env, jclass /*glue*/, jclass type) {
-  in_native(env, [&](Runtime& runtime, jdk::Java java) { runtime.class_hook.missed().report(java.class_name(type)); });
-}
-
 jstring mask_secret(JNIEnv* env, jclass /*glue*/, jobject writer, jboolean is_command, jstring text) {
   return in_native(env, [&](Runtime& runtime, jdk::Java java) {
     return periodic::mask_java_string(java, runtime.redactor, writer, is_command, text);
@@ -149,16 +145,15 @@ std::optional<Bytes> ClassHook::transform(jdk::Java java, jobject loader, std::s
     }
     if (loader == nullptr && name == kPerfClass && !runtime_.vm_structs && redefined == nullptr)
       return rewrite_perf_class(class_file);
-    if (loader == nullptr && !runtime_.vm_structs && std::ranges::count(kCallersOfStubs, name) > 0) {
+    if (loader == nullptr && !runtime_.has_builtin_recorder && std::ranges::count(kCallersOfStubs, name) > 0) {
+      std::optional<Bytes> result = skip_missed_jdk_events(name, class_file);
+      if (runtime_.vm_structs) return result;
       java.load_class(jdk::kJvmClass);  // for its wrappers
-      return bypass_stubs(class_file);
+      return bypass_stubs(result ? *result : class_file);
     }
     if (redefined != nullptr) return redefine(java, loader, redefined, class_file);
     if (runtime_.has_builtin_recorder) return std::nullopt;
-    if (loader == nullptr && name == jdk::kEventClass) {
-      const std::array natives{jdk::native_method("report", "(Ljava/lang/Class;)V", report_missed_event)};
-      jdk::define_glue(java, jdk::kMissedEventsClass, natives);
-    }
+    if (loader == nullptr && name == jdk::kEventClass) define_missed_events_glue(java);
     return rewriter_.on_load(java, loader, class_file);
   } catch (const std::exception& failure) {
     const std::optional<classfile::ClassNames> names = jdk::names_if_sound(class_file);

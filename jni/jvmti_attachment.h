@@ -12,7 +12,7 @@ void attach_through_jvmti(Runtime& runtime, jvmtiEnv* jvmti, jvmtiEventCallbacks
 // No sooner than needed: a hook that is on from the start slows it, and makes the VM reject its AOT cache.
 void enable_class_hook(jvmtiEnv* jvmti);
 // Enables that hook and those for threads, once Java runs. Returns false, having done nothing, if
-// jdk.jfr.internal.JVM has loaded without passing through the hook.
+// jdk.jfr has loaded without passing through the hook.
 bool enable_hooks(Runtime& runtime, jvmtiEnv* jvmti, jdk::Java java);
 
 }  // namespace jfrnative::jni

@@ -2,9 +2,42 @@
 
 #include <algorithm>
 
+#include "classfile/class_file.h"
+#include "jdk/glue.h"
+#include "jni/runtime.h"
 #include "support/log.h"
 
 namespace jfrnative::jni {
+namespace {
+
+constexpr const char* kRegistrarClass = "jdk/jfr/internal/SecuritySupport";
+constexpr const char* kTakesClass = "(Ljava/lang/Class;)V";
+
+void report_missed_event(JNIEnv* env, jclass /*glue*/, jclass type) {
+  in_native(env, [&](Runtime& runtime, jdk::Java java) { runtime.class_hook.missed().report(java.class_name(type)); });
+}
+
+void register_unless_missed(JNIEnv* env, jclass glue, jclass type) {
+  in_native(env, [&](Runtime& runtime, jdk::Java java) {
+    if (!runtime.event_classes.definition(java, type)) return report_missed_event(env, glue, type);
+    java.call_static<void>(kRegistrarClass, "registerEvent", kTakesClass, type);
+  });
+}
+
+}  // namespace
+
+void define_missed_events_glue(jdk::Java java) {
+  const std::array natives{jdk::native_method("report", kTakesClass, report_missed_event),
+                           jdk::native_method("registerEvent", kTakesClass, register_unless_missed)};
+  jdk::define_glue(java, jdk::kMissedEventsClass, natives);
+}
+
+std::optional<Bytes> skip_missed_jdk_events(std::string_view name, ByteView class_file) {
+  if (name != "jdk/jfr/internal/instrument/JDKEvents") return std::nullopt;
+  classfile::ClassFile list(class_file);
+  list.pool.move_method(kRegistrarClass, "registerEvent", kTakesClass, jdk::kMissedEventsClass, "registerEvent");
+  return list.write();
+}
 
 void MissedEvents::report(std::string_view class_name) {
   std::string name(class_name);

@@ -3,6 +3,7 @@
 #include <mutex>
 #include <string>
 
+#include "jdk/java.h"
 #include "support/hash_map.h"
 
 namespace jfrnative::jni {
@@ -25,5 +26,10 @@ class MissedEvents {
   bool reported_all_ = false;
   bool has_hook_ = true;
 };
+
+// Defines the class through which jdk.jfr.Event and the JDK's list of events report to MissedEvents.
+void define_missed_events_glue(jdk::Java java);
+// Makes that list leave out the classes that were missed. Empty for any other class.
+std::optional<Bytes> skip_missed_jdk_events(std::string_view name, ByteView class_file);
 
 }  // namespace jfrnative::jni

@@ -46,7 +46,14 @@ jlong jfr_get_type_id_from_string(JNIEnv* env, jclass /*jvm*/, jstring name) {
 }
 
 jobject jfr_get_configuration(JNIEnv* env, jclass /*jvm*/, jclass type) {
-  return in_native(env, [&](Runtime& runtime, Java java) { return runtime.event_classes.state(java, type); });
+  return in_native(env, [&](Runtime& runtime, Java java) {
+    jobject state = runtime.event_classes.state(java, type);
+    // Registering begins here, and JDK 17 ends it with an error that names no remedy if the class was missed.
+    if (state == nullptr && !runtime.has_builtin_recorder && !runtime.event_classes.definition(java, type)) {
+      runtime.class_hook.missed().report(java.class_name(type));
+    }
+    return state;
+  });
 }
 
 jboolean jfr_set_configuration(JNIEnv* env, jclass /*jvm*/, jclass type, jobject state) {

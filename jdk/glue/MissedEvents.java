@@ -16,5 +16,8 @@ public final class MissedEvents extends ClassValue<Boolean> {
         return true;
     }
 
+    /** JDKEvents is rewritten to call this, since one class that was missed would keep jdk.jfr from starting. */
+    public static native void registerEvent(Class<?> type);
+
     private static native void report(Class<?> type);
 }

@@ -4,8 +4,10 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipInputStream;
+import jdk.jfr.Event;
+import jdk.jfr.FlightRecorder;
 
-/** Runs the Runnables that its arguments name. One written as JAR!CLASS is in a jar that is itself a resource. */
+/** Runs the events that its arguments name. JAR!CLASS is in a jar that is itself a resource. */
 public final class Packaged {
   private static final class NestedLoader extends ClassLoader {
     private final String jar;
@@ -35,6 +37,9 @@ public final class Packaged {
     for (String argument : args) {
       String[] parts = argument.split("!");
       Class<?> type = parts.length == 1 ? Class.forName(argument) : new NestedLoader(parts[0]).loadClass(parts[1]);
+      if (Boolean.getBoolean("register")) {
+        FlightRecorder.register(type.asSubclass(Event.class));
+      }
       ((Runnable) type.getConstructor().newInstance()).run();
     }
   }

@@ -34,7 +34,8 @@ final class Vms {
   private static final String CORE_ONLY = ":core";
 
   private static final String DEFAULT =
-      "zero17,stock11,stock17,stock21,stock25,agentpath17:core,agentpath25:core";
+      "zero17,stock11,stock17,stock21,stock25,agentpath17:core,agentpath25:core,"
+          + "agentjar17:core,library17:core,prepared17:core,espresso17:core";
 
   private Vms() {}
 

@@ -36,8 +36,8 @@ class AttachingTest {
     assertThat(run.problems()).singleElement().asString().contains("in use before", "names no event class");
     assertThat(run.files("*.jfr")).isEmpty();
 
-    Run stock = markAfter("library25", Mark.class.getName()).assertClean();
-    assertThat(stock.recording("a").marks()).as("there the VM has added the members").containsExactly("main");
+    Run stock = markAfter("library25", Mark.class.getName());
+    assertThat(stock.problems()).singleElement().asString().contains("in use before", "jfrnative run");
   }
 
   @Test
@@ -61,6 +61,7 @@ class AttachingTest {
     launch.flags("-Xbootclasspath/a:" + eventClass(launch.file("boot"), "OnBootPath", "boot"));
     Run run = launch.run(Packaged.class, "OnBootPath", "OnBootPath").assertExitCode(0);
     assertThat(run.problems()).singleElement().asString().contains("OnBootPath was not rewritten", "-javaagent");
+    assertThat(launch.flags("-Dregister=true").run(Packaged.class, "OnBootPath").problems()).isEqualTo(run.problems());
   }
 
   @Test
