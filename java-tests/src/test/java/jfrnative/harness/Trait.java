@@ -12,7 +12,7 @@ public enum Trait {
   VIRTUAL_THREADS,
   /** Is of the HotSpot family, with its flags and its attach listener. */
   HOTSPOT,
-  /** Lets the recorder use JVMTI: for monitors, threads, classes, samples and the heap. */
+  /** Lets the recorder use JVMTI and HotSpot's insides, which host=jni does not. */
   VM_CALLBACKS,
   /** Has method timing and tracing, and the other additions of JDK 25. */
   METHOD_TRACING,

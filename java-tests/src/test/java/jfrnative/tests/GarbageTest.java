@@ -22,8 +22,11 @@ class GarbageTest {
   @VmTest
   void serial(Launch launch) {
     Recorded recorded = record(launch.flags("-XX:+UseSerialGC"), "exit");
-    checkYoung(recorded, "DefNew", "Allocation Failure");
-    checkAges(recorded);
+    RecordedEvent young = checkYoung(recorded, "DefNew", "Allocation Failure");
+    if (launch.vm().has(Trait.VM_CALLBACKS)) {
+      checkCpuTime(recorded, young);
+      checkAges(recorded);
+    }
     checkRequested(recorded, "SerialOld");
     RecordedEvent shutdown = recorded.only("jdk.Shutdown");
     assertThat(shutdown.getString("reason")).isEqualTo("Shutdown requested from Java");
@@ -34,7 +37,7 @@ class GarbageTest {
   @Needs(Trait.COMPILERS)
   void parallel(Launch launch) {
     Recorded recorded = record(launch.flags("-XX:+UseParallelGC"));
-    checkYoung(recorded, "ParallelScavenge", "Allocation Failure");
+    checkCpuTime(recorded, checkYoung(recorded, "ParallelScavenge", "Allocation Failure"));
     checkRequested(recorded, "ParallelOld");
     assertThat(recorded.only("jdk.Shutdown").getString("reason")).isEqualTo("No remaining non-daemon Java threads");
   }
@@ -43,7 +46,7 @@ class GarbageTest {
   @Needs(Trait.COMPILERS)
   void g1(Launch launch) {
     Recorded recorded = record(launch.flags("-XX:+UseG1GC"));
-    checkYoung(recorded, "G1New", "G1 Evacuation Pause");
+    checkCpuTime(recorded, checkYoung(recorded, "G1New", "G1 Evacuation Pause"));
     checkAges(recorded);
     checkRequested(recorded, "G1Full");
   }
@@ -59,17 +62,18 @@ class GarbageTest {
     return launch.flags("-Xmx128m", "-Xmn8m").run(Garbage.class, arguments).assertClean().recording("garbage");
   }
 
-  private static void checkYoung(Recorded recorded, String name, String cause) {
+  private static RecordedEvent checkYoung(Recorded recorded, String name, String cause) {
     RecordedEvent collection = recorded.where(COLLECTION, "cause", cause).get(0);
     assertThat(collection.getString("name")).isEqualTo(name);
     assertThat(recorded.where("jdk.YoungGarbageCollection", "gcId", collection.getInt("gcId"))).hasSize(1);
     assertThat(heapUsed(recorded, collection, "Before GC")).isGreaterThan(heapUsed(recorded, collection, "After GC"));
-    if (recorded.knows("jdk.GCCPUTime")) {
-      checkCpuTime(recorded, collection);
-    }
+    return collection;
   }
 
   private static void checkCpuTime(Recorded recorded, RecordedEvent collection) {
+    if (!recorded.knows("jdk.GCCPUTime")) {
+      return;
+    }
     RecordedEvent cpu = recorded.only("jdk.GCCPUTime", "gcId", collection.getInt("gcId"));
     assertThat(cpu.getDuration("realTime")).isEqualTo(collection.getDuration("sumOfPauses"));
     assertThat(cpu.getDuration("userTime").plus(cpu.getDuration("systemTime")))

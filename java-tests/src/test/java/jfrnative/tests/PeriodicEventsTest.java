@@ -111,6 +111,7 @@ class PeriodicEventsTest extends ProgramTest {
   }
 
   @VmTest
+  @Needs(Trait.VM_CALLBACKS)
   void loadOfAThreadThatEnds(Run run) {
     RecordedEvent load = with(run, "ThreadCPULoad", "eventThread.javaName", "worker");
     RecordedEvent atEnd = with(run, "ThreadCPULoad", "eventThread.javaName", "brief");
@@ -118,15 +119,19 @@ class PeriodicEventsTest extends ProgramTest {
   }
 
   @VmTest
-  void classesAndModules(Run run) throws IOException {
-    assertThat(last(run, "ClassLoadingStatistics").getLong("loadedClassCount"))
-        .isCloseTo(number(run, "classes"), withinPercentage(10));
+  @Needs(Trait.VM_CALLBACKS)
+  void loaders(Run run) {
     RecordedEvent planted = with(run, "ClassLoaderStatistics", "classLoader.name", "planted");
     assertThat(planted.getLong("classCount")).isEqualTo(1);
     assertThat(planted.getLong("blockSize")).isBetween(1L, planted.getLong("chunkSize"));
     assertThat(with(run, "ClassLoaderStatistics", "classLoader.name", "app").getString("parentClassLoader.name"))
         .isEqualTo("platform");
+  }
 
+  @VmTest
+  void classesAndModules(Run run) throws IOException {
+    assertThat(last(run, "ClassLoadingStatistics").getLong("loadedClassCount"))
+        .isCloseTo(number(run, "classes"), withinPercentage(10));
     assertThat(events(run, "ModuleRequire"))
         .map(event -> event.getString("source.name") + " " + event.getString("requiredModule.name"))
         .contains("java.sql java.logging", "java.sql java.base", "java.xml java.sql")
@@ -141,6 +146,7 @@ class PeriodicEventsTest extends ProgramTest {
   }
 
   @VmTest
+  @Needs(Trait.VM_CALLBACKS)
   void flags(Run run) {
     assertFlag(run, "BooleanFlag", "UseSerialGC", true);
     assertFlag(run, "UnsignedLongFlag", "MaxHeapSize", 128 * MB);
@@ -154,6 +160,7 @@ class PeriodicEventsTest extends ProgramTest {
   }
 
   @VmTest
+  @Needs(Trait.VM_CALLBACKS)
   void heap(Run run) throws IOException {
     assertThat(last(run, "GCConfiguration").getString("youngCollector")).isEqualTo("DefNew");
     assertThat(last(run, "GCConfiguration").getLong("pauseTarget")).isEqualTo(Long.MIN_VALUE);
@@ -171,6 +178,7 @@ class PeriodicEventsTest extends ProgramTest {
   }
 
   @VmTest
+  @Needs(Trait.VM_CALLBACKS)
   void tables(Run run) {
     assumeTrue(run.recording("periodic").knows("jdk.StringTableStatistics"));
     RecordedEvent strings = last(run, "StringTableStatistics");
@@ -181,6 +189,7 @@ class PeriodicEventsTest extends ProgramTest {
   }
 
   @VmTest
+  @Needs(Trait.VM_CALLBACKS)
   void code(Run run) {
     RecordedEvent cache = last(run, "CodeCacheStatistics");
     assertThat(cache.getLong("reservedTopAddress") - cache.getLong("startAddress")).isEqualTo(40 * MB);
@@ -196,7 +205,7 @@ class PeriodicEventsTest extends ProgramTest {
   }
 
   @VmTest
-  @Needs(Trait.NO_RECORDER)
+  @Needs({Trait.NO_RECORDER, Trait.VM_CALLBACKS})
   void withJniAlone(Launch launch) throws IOException {
     Run run = run(launch.recorder("-XX:FlightRecorderOptions:host=jni")).assertClean();
     assertThat(events(run, "BooleanFlag")).isEmpty();
