@@ -6,5 +6,6 @@ set_target_properties(jfrnative_cli PROPERTIES OUTPUT_NAME jfrnative)
 target_link_libraries(jfrnative_cli PRIVATE jfrnative_jdk CLI11::CLI11)
 jfrnative_link_standalone(jfrnative_cli)
 
-jfrnative_jar(jfrnative-probe SOURCES probe/ClassPath.java probe/Features.java probe/Probe.java)
+file(GLOB probe_sources CONFIGURE_DEPENDS probe/*.java)
+jfrnative_jar(jfrnative-probe SOURCES ${probe_sources})
 add_dependencies(jfrnative_cli jfrnative-probe)

@@ -146,7 +146,7 @@ std::optional<Bytes> ClassHook::transform(jdk::Java java, jobject loader, std::s
     if (loader == nullptr && name == kPerfClass && !runtime_.vm_structs && redefined == nullptr)
       return rewrite_perf_class(class_file);
     if (loader == nullptr && !runtime_.has_builtin_recorder && std::ranges::count(kCallersOfStubs, name) > 0) {
-      std::optional<Bytes> result = skip_missed_jdk_events(name, class_file);
+      std::optional<Bytes> result = rewrite_jdk_event_list(name, class_file, runtime_.retransform != nullptr);
       if (runtime_.vm_structs) return result;
       java.load_class(jdk::kJvmClass);  // for its wrappers
       return bypass_stubs(result ? *result : class_file);

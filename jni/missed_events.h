@@ -29,7 +29,8 @@ class MissedEvents {
 
 // Defines the class through which jdk.jfr.Event and the JDK's list of events report to MissedEvents.
 void define_missed_events_glue(jdk::Java java);
-// Makes that list leave out the classes that were missed. Empty for any other class.
-std::optional<Bytes> skip_missed_jdk_events(std::string_view name, ByteView class_file);
+// Makes that list leave out the classes that were missed, and the count of exceptions that nothing counts. Empty for
+// any other class.
+std::optional<Bytes> rewrite_jdk_event_list(std::string_view name, ByteView class_file, bool can_retransform);
 
 }  // namespace jfrnative::jni

@@ -17,7 +17,7 @@ extern "C" JNIEXPORT jstring JNICALL Java_jfrnative_probe_Probe_whyLacking(JNIEn
   namespace periodic = jfrnative::periodic;
   return in_native(env, [&](Runtime& runtime, Java java) -> jstring {
     if (!runtime.was_created()) throw jfrnative::Error("jdk.jfr has not made its recorder");
-    const std::string name = java.text(type).substr(std::string_view("jdk.").size());
+    const std::string name = java.text(type);
     if (std::ranges::count(periodic::built_in_events(), name, &periodic::BuiltInEvent::name) == 0) {
       return java.new_string("only the VM's own code knows of them; a VM can commit them through jfrnative.h");
     }

@@ -4,16 +4,11 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
-import java.util.TreeMap;
-import java.util.TreeSet;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import jdk.jfr.Event;
-import jdk.jfr.EventType;
 import jdk.jfr.FlightRecorder;
 import jdk.jfr.Name;
 import jdk.jfr.Period;
@@ -54,20 +49,6 @@ final class Features {
                 + outcome("Streaming", Features::checkStream)
                 + outcome("jps and jstat", Features::checkCounters)
                 + outcome("jcmd", () -> Probe.servesJcmd() ? null : "attaching is turned off");
-    }
-
-    /** A line for each cause: the cause, a tab, and the types of this JDK that have no events because of it. */
-    static String lackingEvents() {
-        Map<String, Set<String>> byCause = new TreeMap<>();
-        for (EventType type : FlightRecorder.getFlightRecorder().getEventTypes()) {
-            String cause = type.getName().startsWith("jdk.") ? Probe.whyLacking(type.getName()) : null;
-            if (cause != null) {
-                byCause.computeIfAbsent(cause, key -> new TreeSet<>()).add(type.getName().substring("jdk.".length()));
-            }
-        }
-        StringBuilder lines = new StringBuilder();
-        byCause.forEach((cause, types) -> lines.append(cause + "\t" + String.join(" ", types) + "\n"));
-        return lines.toString();
     }
 
     /** A check returns why the feature fails, or null. */

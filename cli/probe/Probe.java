@@ -65,7 +65,7 @@ public final class Probe {
                 break;
             case "examine":
                 answer("features", Features.examine(folder));
-                answer("events", Features.lackingEvents());
+                answer("events", BuiltInEvents.lacking(folder));
                 break;
             default:
                 throw new Failure("the command and its probe are of different versions");
@@ -105,6 +105,6 @@ public final class Probe {
 
     static native boolean servesJcmd();
 
-    /** Null if this VM has the events of a built-in type. A recording must have been made. */
+    /** Null if this VM has the source of a built-in type, named without "jdk.". A recording must have been made. */
     static native String whyLacking(String type);
 }

@@ -19,5 +19,10 @@ public final class MissedEvents extends ClassValue<Boolean> {
     /** JDKEvents is rewritten to call this, since one class that was missed would keep jdk.jfr from starting. */
     public static native void registerEvent(Class<?> type);
 
+    /** The same, where Throwable cannot be retransformed to count: the format's missing value. */
+    public static long numThrowables() {
+        return Long.MIN_VALUE;
+    }
+
     private static native void report(Class<?> type);
 }

@@ -82,6 +82,22 @@ TEST_F(Collecting, KnowsTheToolsOfTheJdk) {
   EXPECT_EQ(command.arguments, (Words{"-J-agentpath:x", "A.java", "-J-Xmx1g"}));
 }
 
+TEST_F(Collecting, SplitsALaunchAtItsProgram) {
+  const JavaLaunch jar = split_launch({"-cp", "ignored", "-jar", "-ea", "app.jar", "-cp", "@kept"});
+  EXPECT_EQ(jar.vm_options, (Words{"-cp", "ignored", "-ea"}));
+  EXPECT_EQ(jar.program, (Words{"-jar", "app.jar", "-cp", "@kept"}));
+  EXPECT_EQ(jar.class_path, "app.jar");
+
+  const JavaLaunch from_file = split_launch({"@" + file("arguments", "--class-path 'a b'\r\nMain one"), "two"});
+  EXPECT_EQ(from_file.program, (Words{"Main", "one", "two"}));
+  EXPECT_EQ(from_file.class_path, "a b");
+
+  const JavaLaunch module = split_launch({"-p", "mods", "-m", "app/Main"});
+  EXPECT_EQ(module.program, (Words{"-m", "app/Main"}));
+  EXPECT_EQ(module.class_path, std::nullopt);
+  EXPECT_THROW(split_launch({"-cp"}), Error);
+}
+
 TEST(OptionText, ReadsBackWhatItQuoted) {
   std::mt19937 random(1);
   for (int round = 0; round < 4000; ++round) {

@@ -34,8 +34,9 @@ TEST(Unicode, ConvertsBothWays) {
   EXPECT_EQ(to_utf16("a\xFF"), u"a\uFFFD");
 }
 
-TEST(Unicode, ReadsModifiedUtf8) {
+TEST(Unicode, ConvertsModifiedUtf8) {
   EXPECT_EQ(from_modified_utf8("é\xC0\x80\xED\xA0\xBD\xED\xB8\x80"), std::string("é\0😀", 7));
+  EXPECT_EQ(to_modified_utf8(std::string("é\0😀", 7)), "é\xC0\x80\xED\xA0\xBD\xED\xB8\x80");
 }
 
 TEST(Warning, IsOneLineAndGivenOnce) {

@@ -65,6 +65,14 @@ class AttachingTest {
   }
 
   @Test
+  void exceptionsThatNothingCountsAreMissing() throws IOException {
+    Launch launch = Launch.on("prepared17", name);
+    launch.recorder(START + ",+jdk.ExceptionStatistics#enabled=true,+jdk.ExceptionStatistics#period=endChunk");
+    Run run = launch.run(Hello.class).assertClean();
+    assertThat(run.recording("a").values("jdk.ExceptionStatistics", "throwables")).containsOnly(Long.MIN_VALUE);
+  }
+
+  @Test
   void vmWithNoHookAtAll() throws IOException {
     Launch launch = Launch.on("espresso17", name).environment("ESPRESSO_AGENT", "no").recorder(START);
     launch.flags("-Djava.library.path=" + Product.LIBRARY.getParent());

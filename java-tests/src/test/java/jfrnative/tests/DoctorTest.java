@@ -32,7 +32,8 @@ class DoctorTest {
         .contains("works  jfrnative run", "works  The agent jar", "works  jfrnative prepare", "works  System.loadLibrary")
         .contains("works  Stacks with line numbers", "works  Streaming", "works  jcmd")
         .containsPattern("that compiles.*:\n.* CompilerStatistics")
-        .doesNotContain("fails", "ready", " CPULoad", " ExecutionSample", " JavaMonitorEnter", " GarbageCollection");
+        .doesNotContain("fails", "ready", " CPULoad", " ExecutionSample", " JavaMonitorEnter", " GarbageCollection")
+        .doesNotContain("retransform", "bound anew");
     assertThat(recording).doesNotExist();
 
     String advice = run.stdout().split("The command to use\n")[1];
