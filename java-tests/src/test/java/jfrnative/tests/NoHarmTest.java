@@ -21,7 +21,7 @@ import jfrnative.programs.Parcels;
 import jfrnative.readers.Chunk;
 import jfrnative.readers.Recorded;
 
-@Needs({Trait.JFRNATIVE, Trait.STREAMING})
+@Needs(Trait.JFRNATIVE)
 class NoHarmTest extends ProgramTest {
   @Override
   protected Run run(Launch launch) {
