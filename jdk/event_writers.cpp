@@ -3,6 +3,8 @@
 #include <cstddef>
 #include <cstring>
 
+#include "repository/encoding.h"
+
 namespace jfrnative::jdk {
 namespace {
 
@@ -77,13 +79,14 @@ Block* EventWriters::block_with_room(JavaWriter& writer, size_t used, size_t req
   Storage& storage = recorder_.storage();
   Block* old = writer.block;
   if (old != nullptr && old->backing() == storage.pool().backing() && old->room() >= used + requested) return old;
-  Block* next = storage.await_disk() ? storage.acquire(used + requested, MayWait::kYes) : nullptr;
+  const bool is_stalled = !storage.await_disk() && used + requested <= kMaxEventSize;
+  Block* next = is_stalled ? nullptr : storage.acquire(used + requested, MayWait::kYes);
   std::unique_ptr<ScrapBlock> scrap;
-  if (next == nullptr && used + requested > BlockPool::kLargestKeptBlock) {
+  if (next == nullptr && !is_stalled) {
     storage.count_loss(used + requested);
     return nullptr;
   }
-  if (next == nullptr) next = (scrap = std::make_unique<ScrapBlock>(2 * (used + requested) + kScrapRoom)).get();
+  if (is_stalled) next = (scrap = std::make_unique<ScrapBlock>(2 * used + requested + kScrapRoom)).get();
   if (old != nullptr) std::memcpy(next->committed(), old->committed(), used);
   let_go(writer);
   writer.scrap = std::move(scrap);

@@ -33,6 +33,7 @@ jboolean jfr_create_jfr(JNIEnv* env, jclass /*jvm*/, jboolean simulate_failure) 
 jboolean jfr_destroy_jfr(JNIEnv* env, jclass /*jvm*/) {
   return in_native(env, [](Runtime& runtime, Java) {
     runtime.recorder.output().remove_journal();
+    runtime.emergency_dump.set_repository("");
     return true;
   });
 }

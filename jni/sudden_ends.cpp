@@ -25,7 +25,7 @@ void JNICALL on_resource_exhausted(jvmtiEnv* /*jvmti*/, JNIEnv* /*env*/, jint fl
   if ((flags & JVMTI_RESOURCE_EXHAUSTED_JAVA_HEAP) != 0) heap_was_exhausted = true;
 }
 
-// If something still records at this point, Java's shutdown hook has not done its work.
+// It writes nothing if Java's shutdown hook has done its work.
 void dump_if_out_of_memory(int status, void* /*argument*/) {
   Runtime& runtime = *Runtime::instance();
   if (heap_was_exhausted || (status == kStatusAfterOutOfMemory && runtime.vm_structs &&

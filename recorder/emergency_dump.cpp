@@ -40,7 +40,7 @@ void EmergencyDump::prepare() {
 }
 
 void EmergencyDump::write(Cause cause) noexcept {
-  if (getpid() != owner_ || !recorder_.output().is_recording()) return;
+  if (getpid() != owner_ || (cause == Cause::kCrash && !recorder_.output().is_recording())) return;
   if (const ThreadState* thread = recorder_.threads().current_if_known()) thread_ = thread->key.load();
   cause_ = cause;
   sem_post(&wanted_);
@@ -57,23 +57,29 @@ void EmergencyDump::write(Cause cause) noexcept {
 void EmergencyDump::await_and_write() {
   while (sem_wait(&wanted_) != 0) continue;
   try {
-    const File file = create_file();
-    write_file(file);
-    if (cause_ == Cause::kOutOfMemory) {
-      warn("the Java heap ran out, and the recording is in {}", file.path());
-    } else {
-      // Scripts look for this line of HotSpot's crash report.
-      const std::string line = fmt::format("# JFR recording file will be written. Location: {}\n#\n", file.path());
-      [[maybe_unused]] const ssize_t written = ::write(STDOUT_FILENO, line.data(), line.size());
-    }
+    write_and_announce();
   } catch (const std::exception& failure) {
     warn("the emergency dump has failed: {}", failure.what());
   }
   is_done_ = true;
 }
 
+void EmergencyDump::write_and_announce() {
+  std::unique_lock lock(mutex_);
+  const std::string repository = repository_;
+  lock.unlock();
+  // The shutdown hook may have had the heap to stop a recording, and not to save it.
+  if (!recorder_.output().is_recording() && chunk_files(repository).empty()) return;
+  const File file = create_file();
+  write_file(file, repository);
+  if (cause_ == Cause::kOutOfMemory) return warn("the Java heap ran out, and the recording is in {}", file.path());
+  // Scripts look for this line of HotSpot's crash report.
+  const std::string line = fmt::format("# JFR recording file will be written. Location: {}\n#\n", file.path());
+  [[maybe_unused]] const ssize_t written = ::write(STDOUT_FILENO, line.data(), line.size());
+}
+
 // The chunk is flushed and not finished, so that the journal takes what other threads commit until the very end.
-std::optional<std::string> EmergencyDump::flush() {
+bool EmergencyDump::flush() {
   const bool is_crash = cause_ == Cause::kCrash;
   const Occurrence occurrence{.thread = thread_, .stack = 0};
   if (is_crash) recorder_.emit(recorder_.event_type("jdk.Shutdown"), {{"reason", "VM Error"}}, occurrence);
@@ -97,21 +103,23 @@ File EmergencyDump::create_file() {
   }
 }
 
-void EmergencyDump::write_file(const File& file) {
+void EmergencyDump::write_file(const File& file, const std::string& repository) {
   const auto note_progress = [this](uint64_t done, uint64_t /*total*/) { progress_ = done; };
-  std::packaged_task<std::optional<std::string>()> task([this] { return flush(); });
-  auto flushed = task.get_future();
+  std::packaged_task<bool()> task([this] { return flush(); });
+  std::future<bool> had_chunk = task.get_future();
   std::thread(std::move(task)).detach();
-  if (flushed.wait_for(kPatienceForLocks) != std::future_status::ready) {
-    const std::lock_guard lock(mutex_);
-    if (recover(repository_, file, note_progress).chunks == 0) throw Error("the recorder is stuck, and has no journal");
-  } else if (const std::optional<std::string> chunk = flushed.get()) {
-    RecoveryReport report;
-    salvage_chunks(chunk_files(std::filesystem::path(*chunk).parent_path()), file, report, note_progress);
-  } else {
-    recorder_.output().set_path(file.path());
-    recorder_.output().set_path(std::nullopt);
+  if (had_chunk.wait_for(kPatienceForLocks) != std::future_status::ready) {
+    if (recover(repository, file, note_progress).chunks == 0) throw Error("the recorder is stuck, and has no journal");
+    return;
   }
+  if (!had_chunk.get()) {
+    const bool is_all_in_memory = chunk_files(repository).empty();
+    recorder_.output().set_path(is_all_in_memory ? file.path() : repository + "/memory.jfr");
+    recorder_.output().set_path(std::nullopt);
+    if (is_all_in_memory) return;
+  }
+  RecoveryReport report;
+  salvage_chunks(chunk_files(repository), file, report, note_progress);
 }
 
 }  // namespace jfrnative

@@ -25,6 +25,7 @@ class EmergencyDump {
   // Empty means the working directory.
   void set_directory(std::string directory);
   std::string directory() const;
+  // Empty once Java's shutdown hook has done its work.
   void set_repository(std::string repository);
 
   // Once, before anything records.
@@ -34,9 +35,10 @@ class EmergencyDump {
 
  private:
   void await_and_write();
-  std::optional<std::string> flush();
+  void write_and_announce();
+  bool flush();
   File create_file();
-  void write_file(const File& file);
+  void write_file(const File& file, const std::string& repository);
 
   Recorder& recorder_;
   const pid_t owner_ = getpid();  // a forked child has no such thread

@@ -1,5 +1,7 @@
 #include "recorder/output.h"
 
+#include <fcntl.h>
+
 #include "recorder/retention.h"
 #include "repository/folders.h"
 
@@ -57,15 +59,15 @@ void Output::remove_journal() {
   backing_.remove_journal();
 }
 
-std::optional<std::string> Output::flush() {
+bool Output::flush() {
   const std::lock_guard lock(mutex_);
-  if (!has_chunk()) return {};
+  if (!has_chunk()) return false;
   const Moment now = clock_.moment();
   drain(false);
   chunk_->write_loss(data_loss_, now.ticks);
   chunk_->publish(now, ChunkFile::Stage::kFlush);
   backing_.advance(batch_, file());
-  return path_;
+  return true;
 }
 
 void Output::write_full_blocks() {
@@ -105,9 +107,11 @@ void Output::collect_constants(const Type* kept_pool) {
 
 bool Output::ask_for_rotation() {
   // Java would wait for the disk under locks that the program's threads need.
-  if (storage_.is_stalled()) return false;
-  Rotation due = Rotation::kDue;
-  return rotation_.compare_exchange_strong(due, Rotation::kAsked) || due == Rotation::kAsked;
+  if (rotation_ == Rotation::kNotDue || storage_.is_stalled()) return false;
+  // The open chunk is better than one that cannot be opened.
+  if (!File(open("/", O_PATH | O_CLOEXEC), "/")) return false;
+  rotation_ = Rotation::kAsked;
+  return true;
 }
 
 void Output::want_rotation() {
@@ -192,8 +196,10 @@ bool Output::has_chunk() {
 }
 
 void Output::close_chunk() {
-  // Unless Java is to find it gone, the chunk may be wanted for a dump.
-  if (!has_chunk() && !(chunk_was_deleted_ && rotation_ == Rotation::kAsked)) reopen_chunk();
+  // Unless Java is to find it gone, the chunk may be wanted for a dump. JDK 11, with its ".part", cannot bear to.
+  if (!has_chunk() && !(chunk_was_deleted_ && rotation_ == Rotation::kAsked && !path_->ends_with(".part"))) {
+    reopen_chunk();
+  }
   if (chunk_) {
     drain(true);
     mark_boundary();

@@ -26,8 +26,8 @@ class Output {
   void begin();
   void end();
   void remove_journal();
-  // Shows streams what has been committed. Returns the chunk's path, if there is a chunk.
-  std::optional<std::string> flush();
+  // Shows streams what has been committed. False if there is no chunk.
+  bool flush();
 
   // What has gone to chunks since the start.
   struct Totals {

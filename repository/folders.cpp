@@ -81,7 +81,9 @@ void restore_chunk_file(const std::string& path) {
   std::error_code shows_on_opening;
   std::filesystem::create_directories(repository.parent_path(), shows_on_opening);
   mkdir(repository.c_str(), S_IRWXU);
-  mknod(path.c_str(), S_IFREG | S_IRUSR | S_IWUSR, 0);
+  // JDK 11 writes to NAME.part, and expects a placeholder at NAME.jfr.
+  const std::string placeholder = path.ends_with(".part") ? path.substr(0, path.rfind('.')) + ".jfr" : path;
+  for (const std::string& file : {path, placeholder}) mknod(file.c_str(), S_IFREG | S_IRUSR | S_IWUSR, 0);
 }
 
 void make_private(const std::string& directory) {

@@ -1,6 +1,7 @@
 #include "recorder/recovery.h"
 
 #include <fcntl.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 
 #include <csignal>
@@ -8,6 +9,7 @@
 #include <random>
 
 #include "fake_vm.h"
+#include "recorder/emergency_dump.h"
 
 namespace jfrnative::test {
 namespace {
@@ -63,12 +65,39 @@ TEST(Recovery, HasEveryCommittedEventOnceAfterAKill) {
   }
 }
 
+// Opening a pipe that nobody reads never returns, and is done under the output's lock.
+[[noreturn]] void crash_while_a_lock_is_held(const TemporaryDirectory& repository, const TemporaryDirectory& scratch) {
+  setenv("TMPDIR", scratch.path().c_str(), 1);
+  FakeVm vm({}, repository.path());
+  EmergencyDump dump(vm.recorder);
+  dump.set_directory(scratch.path());
+  dump.set_repository(vm.repository);
+  dump.prepare();
+  vm.start();
+  vm.emit(1);
+  const int64_t start = vm.recorder.output().chunk_start_nanos();
+  mkfifo((scratch / "pipe").c_str(), 0600);
+  std::thread([&] { vm.recorder.set_output(scratch / "pipe"); }).detach();
+  while (vm.recorder.output().chunk_start_nanos() == start) usleep(1000);
+  dump.write(EmergencyDump::Cause::kCrash);
+  _exit(0);
+}
+
 std::vector<std::string> indexes_in(const std::string& recording) {
   std::vector<std::string> indexes;
   for (const Event& event : read_recording(recording)) {
     indexes.push_back(FakeVm::is_whole(event) ? event.at("index") : testing::PrintToString(event));
   }
   return indexes;
+}
+
+TEST(EmergencyDump, TakesTheJournalIfALockIsNeverReleased) {
+  const TemporaryDirectory repository;
+  const TemporaryDirectory scratch;
+  const pid_t child = fork();
+  if (child == 0) crash_while_a_lock_is_held(repository, scratch);
+  waitpid(child, nullptr, 0);
+  EXPECT_THAT(indexes_in(scratch / fmt::format("hs_err_pid{}.jfr", child)), ElementsAre("1"));
 }
 
 // Two chunks: the first has event 1, and the second has 2 before a flush and 3 after it.

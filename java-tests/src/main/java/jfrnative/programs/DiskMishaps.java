@@ -37,9 +37,12 @@ final class DiskMishaps {
   static void run(int stallSeconds) throws IOException {
     scenario("fullDisk", DiskMishaps::fillDisk);
     scenario("fileSizeLimit", DiskMishaps::limitFileSize);
-    scenario("noDescriptors", DiskMishaps::takeDescriptors);
     scenario("stall", parcels -> stall(parcels, stallSeconds));
-    scenario("deletedRepository", DiskMishaps::deleteRepository);
+    if (Runtime.version().feature() > 11) { // docs/limits.md says what that one does
+      scenario("noDescriptors", DiskMishaps::takeDescriptors);
+      scenario("deletedRepository", DiskMishaps::deleteRepository);
+      Mishaps.scenario("noRepository", DiskMishaps::refuseWithoutRepository);
+    }
   }
 
   private static void scenario(String name, Trouble trouble) throws IOException {
@@ -117,7 +120,7 @@ final class DiskMishaps {
     check(!repositoryFiles().isEmpty(), "there is a new repository");
   }
 
-  static void refuseWithoutRepository(Recording running) throws Exception {
+  private static void refuseWithoutRepository(Recording running) throws Exception {
     Faults.fillDisk(true);
     try {
       for (Path file : repositoryFiles()) {

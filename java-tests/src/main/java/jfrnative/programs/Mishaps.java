@@ -24,7 +24,6 @@ public final class Mishaps {
 
   public static void main(String[] args) throws Exception {
     DiskMishaps.run(Integer.parseInt(args[0]));
-    scenario("noRepository", DiskMishaps::refuseWithoutRepository);
     scenario("fork", Mishaps::fork);
     scenario("stackOverflow", Mishaps::overflow);
     scenario("clockJumps", Mishaps::moveClock);

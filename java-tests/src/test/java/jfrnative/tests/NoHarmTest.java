@@ -54,6 +54,7 @@ class NoHarmTest extends ProgramTest {
   }
 
   @VmTest
+  @Needs(Trait.STREAMING)
   void noDescriptors(Run run) throws IOException {
     checkOutage(run, "noDescriptors", "Too many open files");
   }
@@ -64,6 +65,7 @@ class NoHarmTest extends ProgramTest {
   }
 
   @VmTest
+  @Needs(Trait.STREAMING)
   void deletedRepository(Run run) throws IOException {
     assertThat(warnings(run, "deletedRepository")).singleElement().asString().contains("was deleted");
     Recorded recorded = run.recording("deletedRepository");
@@ -73,6 +75,7 @@ class NoHarmTest extends ProgramTest {
   }
 
   @VmTest
+  @Needs(Trait.STREAMING)
   void noRepository(Run run) {
     assertThat(run.recording("noRepository").marks()).contains("after");
   }
@@ -89,6 +92,7 @@ class NoHarmTest extends ProgramTest {
   }
 
   @VmTest
+  @Needs(Trait.STREAMING)
   void stackOverflow(Run run) {
     assertThat(warnings(run, "stackOverflow")).isEmpty();
     Recorded recorded = run.recording("stackOverflow");
