@@ -34,6 +34,9 @@ public final class Launch {
     }
     recorderOptions.addAll(vm.recorderOptions());
     flags("-Djava.io.tmpdir=" + Files.createDirectories(file("tmp")), "-cp", PROGRAMS.toString());
+    if (vm.version() >= 24 && (vm.route() == Route.AGENT_JAR || vm.route() == Route.LOAD_LIBRARY)) {
+      flags("--enable-native-access=ALL-UNNAMED");
+    }
     if (Boolean.getBoolean("checkJni")) {
       flags("-Xcheck:jni");
     }
