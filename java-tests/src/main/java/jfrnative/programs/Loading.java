@@ -4,7 +4,10 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.util.Arrays;
 
-/** Loads the library as a program would, and then becomes the program that its first argument names. */
+/**
+ * Loads the library as a program would, through the agent jar if that is on the class path, and then becomes the
+ * program that its first argument names.
+ */
 public final class Loading {
   /** A property that names a class to initialise before the library loads. */
   public static final String FIRST_CLASS = "loading.first";
@@ -12,7 +15,11 @@ public final class Loading {
   public static void main(String[] args) throws Throwable {
     Class.forName(System.getProperty(FIRST_CLASS, "java.lang.Object"));
     try {
-      System.loadLibrary("jfrnative");
+      if (Loading.class.getResource("/jfrnative/Library.class") == null) {
+        System.loadLibrary("jfrnative");
+      } else {
+        Class.forName("jfrnative.Library").getMethod("load").invoke(null);
+      }
     } catch (UnsatisfiedLinkError e) {
       System.err.println(e.getMessage());
       System.exit(1);

@@ -89,6 +89,13 @@ class AttachingTest {
   }
 
   @Test
+  void agentJarServesAsAPlainDependency() throws IOException {
+    Launch launch = Launch.on("library17", name);
+    Run run = mark(launch.flags(NO_LIBRARY_PATH, "-cp", Launch.PROGRAMS + ":" + Product.AGENT_JAR)).assertClean();
+    assertThat(run.recording("a").marks()).containsExactly("main");
+  }
+
+  @Test
   void agentJarPrefersTheLibraryPath() throws IOException {
     Launch launch = Launch.on("agentjar25", name).write("lib/libjfrnative.so", "damaged");
     Run run = launch.flags("-Djava.library.path=lib").run(Hello.class).assertExitCode(1);
