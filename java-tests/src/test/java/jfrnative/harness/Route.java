@@ -27,7 +27,8 @@ public enum Route {
   AGENT_JAR(Trait.JFRNATIVE) {
     @Override
     List<String> command(List<String> java, List<String> recorderOptions, List<String> arguments) {
-      return concat(java, List.of("-javaagent:" + Product.AGENT_JAR, LIBRARY_PATH, property(recorderOptions)), arguments);
+      List<String> flags = List.of("-javaagent:" + Product.AGENT_JAR, LIBRARY_PATH, property(recorderOptions));
+      return concat(java, flags, arguments);
     }
   },
 

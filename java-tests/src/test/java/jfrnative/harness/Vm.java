@@ -24,7 +24,8 @@ public record Vm(String name, int version, String engine, Route route, List<Stri
       case STREAMING -> version >= 14;
       case VIRTUAL_THREADS -> version >= 21;
       case HOTSPOT -> !engine.equals(ESPRESSO);
-      case VM_CALLBACKS -> has(Trait.HOTSPOT) && recorderOptions.stream().noneMatch(option -> option.contains("host=jni"));
+      case VM_CALLBACKS ->
+          has(Trait.HOTSPOT) && recorderOptions.stream().noneMatch(option -> option.contains("host=jni"));
       case METHOD_TRACING -> version >= 25;
       default -> route.traits.contains(trait);
     };

@@ -29,7 +29,8 @@ class DoctorTest {
             .assertClean();
     assertThat(run.stdout())
         .startsWith("OpenJDK 64-Bit Zero VM 17")
-        .contains("works  jfrnative run", "works  The agent jar", "works  jfrnative prepare", "works  System.loadLibrary")
+        .contains("works  jfrnative run", "works  The agent jar")
+        .contains("works  jfrnative prepare", "works  System.loadLibrary")
         .contains("works  Stacks with line numbers", "works  Streaming", "works  jcmd")
         .containsPattern("that compiles.*:\n.* CompilerStatistics")
         .doesNotContain("fails", "ready", " CPULoad", " ExecutionSample", " JavaMonitorEnter", " GarbageCollection")
@@ -56,10 +57,13 @@ class DoctorTest {
   @Test
   void failsIfNothingWorks() {
     Run run = doctor(zero(), "--limit-modules=java.base").assertExitCode(1);
-    assertThat(run.stdout()).contains("fails  jfrnative run, -agentpath: ", "no jdk.jfr module").doesNotContain("works");
+    assertThat(run.stdout())
+        .contains("fails  jfrnative run, -agentpath: ", "no jdk.jfr module")
+        .doesNotContain("works");
     assertThat(doctor("no-such-java").assertExitCode(1).stderr()).contains("cannot run no-such-java");
     assertThat(doctor("true").assertExitCode(1).stderr()).contains("true ended with exit code 0: it printed nothing");
-    assertThat(doctor(zero(), "-XX:+Misspelt").assertExitCode(1).stderr()).contains("Unrecognized VM option 'Misspelt'");
+    assertThat(doctor(zero(), "-XX:+Misspelt").assertExitCode(1).stderr())
+        .contains("Unrecognized VM option 'Misspelt'");
   }
 
   private static Path zero() {

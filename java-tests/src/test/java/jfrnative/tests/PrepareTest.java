@@ -51,8 +51,8 @@ class PrepareTest {
     jar(input.resolve("outer.jar"), inner.getParent());
     jar(input.resolve("signed.jar"), eventClass(shared.resolve("signed"), "signed.Signed", "signed"));
     Path keys = shared.resolve("keys");
-    Child.tool(tool(17, "keytool"), "-genkeypair", "-keyalg", "EC", "-keystore", keys, "-storepass", "changeit", "-dname",
-        "CN=test").assertExitCode(0);
+    Child.tool(tool(17, "keytool"), "-genkeypair", "-keyalg", "EC", "-keystore", keys, "-storepass", "changeit",
+        "-dname", "CN=test").assertExitCode(0);
     Child.tool(tool(17, "jarsigner"), "-keystore", keys, "-storepass", "changeit", input.resolve("signed.jar"), "mykey")
         .assertExitCode(0);
 
@@ -114,7 +114,8 @@ class PrepareTest {
     assertRefused("flipped.jar!/InFolder.class", "-cp", flipped);
 
     Path tampered = Files.copy(input.resolve("signed.jar"), own.resolve("tampered.jar"));
-    Fixtures.run("jar", "--update", "--file", tampered, "-C", eventClass(own.resolve("new"), "signed.Signed", "other"), ".");
+    Path replacement = eventClass(own.resolve("new"), "signed.Signed", "other");
+    Fixtures.run("jar", "--update", "--file", tampered, "-C", replacement, ".");
     assertRefused("tampered.jar!/signed/Signed.class", "-cp", tampered);
   }
 
