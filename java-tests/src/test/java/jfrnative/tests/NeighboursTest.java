@@ -20,6 +20,7 @@ import jfrnative.readers.Recorded;
 @Needs(Trait.JFRNATIVE)
 class NeighboursTest {
   @VmTest
+  @Needs(Trait.VM_CALLBACKS)
   void libraryIsLoadedTwiceAndFromACopy(Launch launch) throws Exception {
     Path copy = Files.copy(Product.LIBRARY, launch.file("libcopy.so"));
     String second = "=-XX:StartFlightRecording=filename=second.jfr";

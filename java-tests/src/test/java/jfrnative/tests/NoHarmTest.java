@@ -98,7 +98,11 @@ class NoHarmTest extends ProgramTest {
     Recorded recorded = run.recording("stackOverflow");
     assertThat(recorded.marks()).startsWith("before").endsWith("after").doesNotContainNull();
     assertThat(recorded.marks()).hasSizeGreaterThanOrEqualTo(Mishaps.COMMITS_NEAR_OVERFLOW + 2);
-    assertThat(recorded.events("test.Mark")).allSatisfy(event -> assertThat(Recorded.methods(event)).startsWith("mark"));
+    // Through JNI alone, taking a stack needs room on it.
+    assertThat(recorded.events("test.Mark"))
+        .filteredOn(event -> run.vm().has(Trait.VM_CALLBACKS) || event.getStackTrace() != null)
+        .allSatisfy(event -> assertThat(Recorded.methods(event)).startsWith("mark"));
+    assertThat(Recorded.methods(recorded.mark("after"))).startsWith("mark");
   }
 
   @VmTest
