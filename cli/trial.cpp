@@ -50,7 +50,7 @@ Trial::Trial(const Target& target, const Words& flags, const Words& steps)
   const auto add = [&](const Words& words) { command.insert(command.end(), words.begin(), words.end()); };
   const std::string own_options = trial_options(target, folder_.path());
   for (const std::string& flag : flags) {
-    command.push_back(flag.starts_with("-agentpath:") ? flag + '=' + own_options : flag);
+    command.push_back(flag.starts_with("-agentpath:") ? fmt::format("{}={}", flag, own_options) : flag);
   }
   add(target.vm.arguments);
   const std::optional<std::string>& class_path = target.launch.class_path;
