@@ -156,8 +156,12 @@ std::optional<Bytes> ClassHook::transform(jdk::Java java, jobject loader, std::s
     if (loader == nullptr && name == jdk::kEventClass) define_missed_events_glue(java);
     return rewriter_.on_load(java, loader, class_file);
   } catch (const std::exception& failure) {
-    const std::optional<classfile::ClassNames> names = jdk::names_if_sound(class_file);
-    missed_.report_failure(names ? names->name : name, java.describe(failure));
+    try {
+      const std::optional<classfile::ClassNames> names = jdk::names_if_sound(class_file);
+      missed_.report_failure(names ? names->name : name, java.describe(failure));
+    } catch (...) {
+      report_native_failure(failure);
+    }
   }
   return std::nullopt;
 }
