@@ -196,9 +196,10 @@ bool Output::has_chunk() {
 }
 
 void Output::close_chunk() {
-  // Unless Java is to find it gone, the chunk may be wanted for a dump. JDK 11, with its ".part", cannot bear to.
-  if (!has_chunk() && !(chunk_was_deleted_ && rotation_ == Rotation::kAsked && !path_->ends_with(".part"))) {
-    reopen_chunk();
+  if (!has_chunk()) {
+    // Unless Java is to find it gone, the chunk may be wanted for a dump. JDK 11, with its ".part", cannot bear to.
+    const bool stays_gone = chunk_was_deleted_ && rotation_ == Rotation::kAsked && !path_->ends_with(".part");
+    if (!stays_gone) reopen_chunk();
   }
   if (chunk_) {
     drain(true);

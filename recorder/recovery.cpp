@@ -100,12 +100,10 @@ class OpenChunk {
         if (type == nullptr || type->id != id) type = schema_.find(id);
         if (type == nullptr || !is_whole(*type, in)) break;
         report_.events++;
-      } else if (checkpoint == nullptr) {
-        break;
-      } else if (id == kCheckpointTypeId) {
+      } else if (checkpoint != nullptr && id == kCheckpointTypeId) {
         if (!is_linked_checkpoint(record, ChunkHeader::kSize + done, *checkpoint)) break;
         *checkpoint = ChunkHeader::kSize + done;
-      } else if (!metadata_check_.is_sound(record)) {
+      } else if (checkpoint == nullptr || !metadata_check_.is_sound(record)) {
         break;
       }
       last_ticks_ = std::max(last_ticks_, ticks);
