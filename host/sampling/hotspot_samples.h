@@ -32,7 +32,8 @@ class HotSpotSamples final : public SampleSource {
   void drain(jdk::Java java, const SampleSink& sink);
   void take_answer(jdk::Java java, const SignalStacks::Answer& answer, const SampleSink& sink);
   std::vector<Frame> resolve(jdk::Java java, std::span<const SignalStacks::CallFrame> found);
-  bool give(jdk::Java java, Sample sample, Thread& thread, jobject runner, std::span<const Frame> frames, const SampleSink& sink);
+  bool give(jdk::Java java, Sample sample, Thread& thread, jobject runner, std::span<const Frame> frames,
+            const SampleSink& sink);
 
   jvmtiEnv* jvmti_;
   JvmtiHost& host_;
