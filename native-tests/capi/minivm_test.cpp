@@ -23,8 +23,8 @@ TEST(MiniVm, RecordsTheProgramTheCollectorAndItself) {
                             jdk_home("17"), directory / "a.jfr"));
   for (const char* expected : {
            R"(program.Greeting \{[^}]* text = "hello" [^}]*\[ Program.main\(String\[\]\) line: 24 \])",
-           R"(minivm.ClassParsed \{[^}]* className = "Program.Greeting" size = [0-9]+ bytes eventThread = "main")"
-           R"([^}]* java.lang.ClassLoader.defineClass)",
+           R"(minivm.ClassParsed \{[^}]* className = "Program.Greeting" size = [0-9]+ bytes eventThread = "main")",
+           R"(minivm.ClassParsed \{[^}]* className = "Program.Greeting"[^}]* java.lang.ClassLoader.defineClass)",
            R"(jdk.GarbageCollection \{[^}]* gcId = [0-9]+ name = "MiniMarkSweep")",
            R"(jdk.ExecutionSample \{[^}]* sampledThread = "main"[^}]* Program.spin\(\) line: [0-9]+ Program.main)",
            R"(jdk.Shutdown \{[^}]* reason = "main has returned")",

@@ -40,9 +40,9 @@ EmbeddedVm& bare_vm() {
   static const TemporaryDirectory scratch;  // for the repository, which a VM that is never destroyed leaves
   static const std::string kTemporary = "-Djava.io.tmpdir=" + scratch.path();
   static EmbeddedVm vm = agent_jdk() == nullptr
-                             ? EmbeddedVm(jdk_home("17 zero") + "/lib/zero/libjvm.so", {kClassPath, kTemporary.c_str()})
+                             ? EmbeddedVm(jdk_home("17 zero") + "/lib/zero/libjvm.so", {kClassPath, kTemporary})
                              : EmbeddedVm(jdk_home(agent_jdk()) + "/lib/server/libjvm.so",
-                                          {kClassPath, kTemporary.c_str(), "-agentpath:" LIBRARY});
+                                          {kClassPath, kTemporary, "-agentpath:" LIBRARY});
   return vm;
 }
 
