@@ -52,7 +52,7 @@ JniHost::Method& JniHost::intern_method(jdk::Java java, jclass type, const std::
                                                    {"modifiers", modifiers},
                                                    {"hidden", is_hidden || owner.has_only_hidden_methods()}},
                                                   Constants::Hold::kYes);
-    method.reset(new Method{{key, owner.name, name}, (modifiers & classfile::kNative) != 0});
+    method = std::make_unique<Method>(Method{{key, owner.name, name}, (modifiers & classfile::kNative) != 0});
   }
   return *method;
 }

@@ -77,10 +77,12 @@ void HotSpotThreads::on_start(jdk::Java java, jobject thread) noexcept {
 
 void HotSpotThreads::on_end(jdk::Java java, jobject thread) noexcept {
   SignalStacks::set_own_env(nullptr);
-  const Key key = keys_.id_of(java, thread);
-  {
+  try {
+    const Key key = keys_.id_of(java, thread);
     const std::lock_guard lock(mutex_);
     if (phase_ == Phase::kAdopting) ended_while_adopting_.insert(key);
+  } catch (const std::exception&) {
+    java->ExceptionClear();  // Memory is short. If it is adopted, drop_unnoticed_ends() finds it.
   }
   remove(gettid());
 }
