@@ -19,6 +19,7 @@ extern "C" {
 #pragma GCC visibility push(default)
 
 // native_table.cpp
+// NOLINTNEXTLINE(readability-redundant-declaration): jfrnative.h has this one too, and stands alone
 void jfr_register_natives(JNIEnv* env, jclass jvm);
 
 // natives_lifecycle.cpp
