@@ -34,7 +34,7 @@ void with_patience(std::function<void()> work) {
     if (call->is_settled.exchange(true)) overdue_calls--;
   };
   try {
-    start_native_thread("JFR Disk Call", run).detach();
+    start_native_thread("JFR Disk Call", run, TakesFaults::kNo).detach();
   } catch (const std::system_error&) {
     run();  // the process may have no more threads
   }

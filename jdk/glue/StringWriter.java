@@ -42,13 +42,24 @@ public final class StringWriter {
         UNSAFE.putByte(position, isLatin1 ? LATIN1_ENCODING : CHARS_ENCODING);
         long next = putVarint(position + 1, length);
         if (isLatin1) {
-            UNSAFE.copyMemory(UNSAFE.getReference(text, VALUE), BYTES_START, null, next, length);
+            copy(UNSAFE.getReference(text, VALUE), next, length);
             return next + length;
         }
         for (int i = 0; i < length; i++) {
             next = putVarint(next, text.charAt(i));
         }
         return next;
+    }
+
+    // Unsafe.copyMemory would call methods of Class, which may be traced, and so write an event within this one.
+    private static void copy(Object bytes, long position, int length) {
+        int done = 0;
+        for (; done <= length - Long.BYTES; done += Long.BYTES) {
+            UNSAFE.putLong(null, position + done, UNSAFE.getLong(bytes, BYTES_START + done));
+        }
+        for (; done < length; done++) {
+            UNSAFE.putByte(null, position + done, UNSAFE.getByte(bytes, BYTES_START + done));
+        }
     }
 
     private static native long bytesStart();

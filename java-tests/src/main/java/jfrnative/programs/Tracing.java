@@ -5,15 +5,11 @@ import static jfrnative.programs.Scenarios.recorded;
 import static jfrnative.programs.Scenarios.rotate;
 
 import java.io.FileOutputStream;
-import java.lang.annotation.Annotation;
 import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
 import java.lang.ref.WeakReference;
 import java.net.URLClassLoader;
-import java.util.List;
-import jdk.jfr.AnnotationElement;
 import jdk.jfr.Event;
-import jdk.jfr.EventFactory;
 import jdk.jfr.Name;
 import jdk.jfr.Recording;
 
@@ -124,15 +120,11 @@ public final class Tracing {
         });
   }
 
-  private static void throttled(Recording recording) throws Exception {
-    Class<? extends Annotation> throttle = Class.forName("jdk.jfr.Throttle").asSubclass(Annotation.class);
-    EventFactory factory =
-        EventFactory.create(
-            List.of(new AnnotationElement(Name.class, "test.Throttled"), new AnnotationElement(throttle, "100/s")),
-            List.of());
+  private static void throttled(Recording recording) {
+    recording.enable("jdk.JavaExceptionThrow").with("throttle", "100/s");
     recording.start();
     for (int i = 0; i < BURST; i++) {
-      factory.newEvent().commit();
+      new IllegalStateException("throttled");
     }
   }
 

@@ -178,7 +178,8 @@ class BlockingTest extends ProgramTest {
     assertThat(recorded.values("jdk.Compilation", "compileId")).doesNotHaveDuplicates();
     assertThat(recorded.where("jdk.Compilation", "method.name", "spin"))
         .allMatch(event -> event.getLong("codeSize") > 0 && event.getBoolean("succeded"))
-        .allMatch(event -> event.getString("compiler").equals(event.getInt("compileLevel") == 4 ? "c2" : "c1"))
+        .allMatch(event -> !event.hasField("compiler") // JDK 11 has none
+            || event.getString("compiler").equals(event.getInt("compileLevel") == 4 ? "c2" : "c1"))
         .anyMatch(event -> event.getBoolean("isOsr") && event.getInt("compileLevel") == 3)
         .anyMatch(event -> !event.getBoolean("isOsr") && event.getInt("compileLevel") == 4);
   }

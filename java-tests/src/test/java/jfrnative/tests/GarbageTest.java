@@ -51,8 +51,9 @@ class GarbageTest {
     checkRequested(recorded, "G1Full");
   }
 
+  /** In JDK 11 this collector is an experiment, and its use of the heap says little. */
   @VmTest
-  @Needs(Trait.COMPILERS)
+  @Needs({Trait.COMPILERS, Trait.STREAMING})
   void concurrent(Launch launch) {
     Recorded recorded = record(launch.flags("-XX:+UnlockExperimentalVMOptions", "-XX:+UseZGC"));
     checkRequested(recorded, launch.vm().version() < 23 ? "Z" : "ZGC Major");

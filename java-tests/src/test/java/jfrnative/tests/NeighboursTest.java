@@ -28,7 +28,9 @@ class NeighboursTest {
     assertThat(run.assertNoWarnings().recording("second").marks()).containsExactly("main");
   }
 
+  /** JDK 11's jdk.jfr cannot read the dynamic constant that JaCoCo adds. */
   @VmTest
+  @Needs(Trait.STREAMING)
   void jacocoCoversAnEventClass(Launch launch) {
     Run run = record(launch.flags("-javaagent:" + jar("org.jacoco.agent") + "=output=file,includes=jfrnative.*"));
     assertThat(run.assertNoWarnings().file("jacoco.exec"))
@@ -38,7 +40,7 @@ class NeighboursTest {
 
   /** An interpreter takes minutes to start this agent. */
   @VmTest
-  @Needs(Trait.COMPILERS)
+  @Needs({Trait.COMPILERS, Trait.STREAMING})
   void openTelemetryStreamsBesideARecording(Launch launch) {
     launch.flags("-javaagent:" + jar("opentelemetry-javaagent"), "-XX:TieredStopAtLevel=1");
     Stream.of("traces", "metrics", "logs").forEach(kind -> launch.flags("-Dotel." + kind + ".exporter=none"));

@@ -53,9 +53,11 @@ class TracingTest extends ProgramTest {
 
   @VmTest
   void unloadedClassIsReportedAndThenForgotten(Run run) {
-    RecordedEvent timing = run.recording("unloadedClassIsReportedAndThenForgotten").only(TIMING);
-    assertThat(method(timing).getType().getClassLoader().getName()).isEqualTo("plugin");
-    assertThat(timing.getLong("invocations")).isOne();
+    // The program's own loader has a class of that name too, which stays.
+    assertThat(run.recording("unloadedClassIsReportedAndThenForgotten").events(TIMING))
+        .filteredOn(timing -> method(timing).getType().getClassLoader().getName().equals("plugin"))
+        .map(timing -> timing.getLong("invocations"))
+        .containsExactly(1L);
   }
 
   @VmTest
@@ -76,7 +78,7 @@ class TracingTest extends ProgramTest {
   void throttledEventKeepsToItsRate(Run run) {
     Recorded recorded = run.recording("throttledEventKeepsToItsRate");
     long seconds = 1 + Duration.ofNanos(recorded.chunks().get(0).durationNanos()).toSeconds();
-    assertThat(recorded.events("test.Throttled")).hasSizeBetween(1, (int) (200 * seconds));
+    assertThat(recorded.events("jdk.JavaExceptionThrow")).hasSizeBetween(1, (int) (200 * seconds));
   }
 
   @VmTest
