@@ -130,19 +130,21 @@ public final class Blocking {
     recording.start();
     Thread.sleep(BRIEF_MILLIS);
     Thread sleeper = Thread.currentThread();
-    new Thread(() -> {
+    Thread interrupter = new Thread(() -> {
       while (sleeper.getState() != Thread.State.TIMED_WAITING) {
         Thread.yield();
       }
       LockSupport.parkNanos(BRIEF_MILLIS * 1_000_000);
       sleeper.interrupt();
-    }).start();
+    });
+    interrupter.start();
     try {
       Thread.sleep(Scenarios.PATIENCE_SECONDS * 1000);
       check(false, "the sleep is interrupted");
     } catch (InterruptedException expected) {
       Mark.mark("interrupted");
     }
+    interrupter.join(); // until it returns, interrupt() may close a channel that this thread has begun to use
   }
 
   private static void threads(Recording recording) throws Exception {

@@ -10,6 +10,7 @@ import java.lang.annotation.RetentionPolicy;
 import java.lang.ref.WeakReference;
 import java.net.URLClassLoader;
 import jdk.jfr.Event;
+import jdk.jfr.FlightRecorder;
 import jdk.jfr.Name;
 import jdk.jfr.Recording;
 
@@ -107,6 +108,7 @@ public final class Tracing {
   private static void jdkMethods(Recording recording) throws Exception {
     String classes = "java.lang.Class;java.lang.Module;java.lang.Thread;java.lang.ThreadLocal;java.lang.ref.Reference";
     recording.enable(TRACE).withStackTrace().with("filter", classes + ";java.lang.Object::<init>");
+    FlightRecorder.register(Carrier.class); // now, since jdk.jfr calls those methods for it too
     recording.start();
     Scenarios.inThread(
         "first event",
