@@ -35,7 +35,7 @@ final class Vms {
 
   private static final String DEFAULT =
       "zero17,stock11,stock17,stock21,stock25,agentpath17:core,agentpath25:core,"
-          + "agentjar17:core,library17:core,prepared17:core,espresso17:core";
+          + "agentjar17,library17:core,prepared17:core,espresso17:core";
 
   private Vms() {}
 
