@@ -87,6 +87,9 @@ Block* EventWriters::block_with_room(JavaWriter& writer, size_t used, size_t req
     return nullptr;
   }
   if (is_stalled) next = (scrap = std::make_unique<ScrapBlock>(2 * used + requested + kScrapRoom)).get();
+  // The writer thread's core read this memory last. Clearing it takes all its cache lines at once, where events would
+  // wait for each in turn, which can double their cost. A prefetch saves only half of that.
+  if (old != nullptr && next->size() == BlockPool::kSmallBlockSize) std::memset(next->committed(), 0, next->room());
   if (old != nullptr) std::memcpy(next->committed(), old->committed(), used);
   let_go(writer);
   writer.scrap = std::move(scrap);
@@ -167,6 +170,9 @@ jlong EventWriters::commit(Java java, ThreadState& thread, jlong end) {
 void EventWriters::remove(Java java, ThreadState& thread) {
   JavaWriter* writer = static_cast<JavaWriter*>(std::exchange(thread.java_writer, nullptr));
   if (writer == nullptr) return;
+  if (auto* cache = static_cast<jobjectArray>(cache_.get())) {
+    java->SetObjectArrayElement(cache, static_cast<jsize>(writer->thread_key % java->GetArrayLength(cache)), nullptr);
+  }
   if (writer->scrap) let_go(*writer);
   Block* block = std::exchange(writer->block, nullptr);
   point_at(java, *writer, 0);

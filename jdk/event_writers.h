@@ -38,6 +38,8 @@ class EventWriters {
   explicit EventWriters(Recorder& recorder) : recorder_(recorder) {}
 
   void look_up_ids(Java java) const { ids_.get(java); }
+  // An array in which Java keeps writers by thread id, and from which remove() takes them. Given before the first one.
+  void set_cache(Java java, jobjectArray cache) { cache_ = GlobalRef(java, cache); }
 
   // `thread` is the calling one, and identified.
   static JavaWriter* of(const ThreadState& thread) { return static_cast<JavaWriter*>(thread.java_writer); }
@@ -82,6 +84,7 @@ class EventWriters {
 
   Recorder& recorder_;
   Lazy<Ids> ids_;
+  GlobalRef cache_;
   std::mutex mutex_;
   HashMap<JavaWriter*, std::shared_ptr<JavaWriter>> writers_;
 };

@@ -36,6 +36,15 @@ jobject new_carrier_local(JNIEnv* env, jclass /*glue*/) {
   });
 }
 
+void clear_as_threads_end(JNIEnv* env, jclass /*glue*/, jobjectArray writers) {
+  in_native(env, [&](Runtime& runtime, Java java) { runtime.host->writers().set_cache(java, writers); });
+}
+
+jboolean is_carried(JNIEnv* env, jclass /*glue*/) {
+  return in_native(env,
+                   [](Runtime& runtime, Java) { return runtime.recorder.threads().current().carries_virtual_thread; });
+}
+
 jobject writer_of_current_thread(JNIEnv* env, jclass /*glue*/) {
   return in_native(env, [](Runtime& runtime, Java java) -> jobject {
     ThreadState* thread = runtime.recorder.threads().current_if_known();
@@ -57,6 +66,8 @@ std::span<const JNINativeMethod> compiled_path_natives() {
   static const std::array kMethods{
       jdk::native_method("counterTime", "()J", jfr_elapsed_counter),
       jdk::native_method("newCarrierLocal", "()Ljava/lang/ThreadLocal;", new_carrier_local),
+      jdk::native_method("clearAsThreadsEnd", "([Ljava/lang/Object;)V", clear_as_threads_end),
+      jdk::native_method("isCarried", "()Z", is_carried),
       jdk::native_method("writerOfCurrentThread", "()Ljava/lang/Object;", writer_of_current_thread),
       jdk::native_method("writerUnlessNested", "()Ljava/lang/Object;", jfr_get_event_writer),
       jdk::native_method("sharedAddress", "()J", shared_address),

@@ -6,11 +6,12 @@
 // Finds the constants that encoded records refer to. `visit` is called with a pool and a key, which may be 0.
 namespace jfrnative {
 
+// It takes and returns a copy, which lets the caller's reader stay in registers.
 template <typename Visit>
-void visit_array_references(const Type& element, Reader& in, Visit& visit);
+Reader visit_array_references(const Type& element, Reader in, Visit& visit);
 
 template <typename Visit>
-inline void visit_slot_references(const Slot* slot, size_t count, Reader& in, Visit& visit) {
+[[gnu::always_inline]] inline void visit_slot_references(const Slot* slot, size_t count, Reader& in, Visit& visit) {
   for (const Slot* end = slot + count; slot != end; slot++) {
     if (slot->kind == Slot::Kind::kReference) {
       visit(*slot->type, in.varint());
@@ -26,7 +27,7 @@ inline void visit_slot_references(const Slot* slot, size_t count, Reader& in, Vi
         in.take(in.varint());
       }
     } else if (slot->kind == Slot::Kind::kArray) {
-      visit_array_references(*slot->type, in, visit);
+      in = visit_array_references(*slot->type, in, visit);
     } else {
       in.take(slot->kind == Slot::Kind::kByte ? 1 : slot->kind == Slot::Kind::kFloat ? 4 : 8);
     }
@@ -34,15 +35,16 @@ inline void visit_slot_references(const Slot* slot, size_t count, Reader& in, Vi
 }
 
 template <typename Visit>
-void visit_array_references(const Type& element, Reader& in, Visit& visit) {
+Reader visit_array_references(const Type& element, Reader in, Visit& visit) {
   for (uint64_t left = in.varint(); left > 0 && !in.failed() && !element.slots.empty(); left--) {
     visit_slot_references(element.slots.data(), element.slots.size(), in, visit);
   }
+  return in;
 }
 
 // `in` stands at the record's first field, and is left anywhere within the record.
 template <typename Visit>
-void visit_references(const Type& type, Reader& in, Visit& visit) {
+[[gnu::always_inline]] inline void visit_references(const Type& type, Reader& in, Visit& visit) {
   visit_slot_references(type.slots.data(), type.referring_slots, in, visit);
 }
 

@@ -12,18 +12,30 @@ final class CompiledPaths {
     // Offsets in JavaWriter::Shared.
     private static final int COMMIT_WORD = 0;
     private static final int ATTENTION = 8;
+    private static final long NO_THREAD = -1; // an attaching thread has the id 0 at first
 
     private static final Unsafe UNSAFE = Unsafe.getUnsafe();
     private static final long THREAD_ID = UNSAFE.objectFieldOffset(Thread.class, "tid");
     private static final ThreadLocal<Writer> WRITERS = newCarrierLocal();
+    // Quicker than WRITERS, by the id of a platform thread. Threads race to fill it, and each believes only its own.
+    private static final Writer[] RECENT_WRITERS = new Writer[1024];
     // Threads race to fill it. An entry is whole once it is seen, and a wrong one is only a miss.
     private static final ClassId[] CLASS_IDS = new ClassId[8192];
     private static volatile boolean callsNoJava;
 
+    static {
+        clearAsThreadsEnd(RECENT_WRITERS);
+    }
+
     private static final class Writer {
+        final long platformThreadId;
         Object eventWriter;
         long threadId;
         long shared;
+
+        Writer(long platformThreadId) {
+            this.platformThreadId = platformThreadId;
+        }
     }
 
     private static final class ClassId {
@@ -49,9 +61,18 @@ final class CompiledPaths {
         if (callsNoJava) {
             return writerUnlessNested();
         }
-        Writer writer = WRITERS.get();
-        long threadId = UNSAFE.getLong(Thread.currentThread(), THREAD_ID);
+        long threadId = currentThreadId();
+        Writer writer = writerOf(threadId);
         return writer != null && writer.threadId == threadId ? writer.eventWriter : refresh(writer, threadId);
+    }
+
+    private static long currentThreadId() {
+        return UNSAFE.getLong(Thread.currentThread(), THREAD_ID);
+    }
+
+    private static Writer writerOf(long threadId) {
+        Writer recent = RECENT_WRITERS[(int) threadId & (RECENT_WRITERS.length - 1)];
+        return recent != null && recent.platformThreadId == threadId ? recent : WRITERS.get();
     }
 
     private static Object refresh(Writer known, long threadId) {
@@ -59,7 +80,7 @@ final class CompiledPaths {
         if (eventWriter == null) {
             return null;
         }
-        Writer writer = known == null ? new Writer() : known;
+        Writer writer = known == null ? new Writer(threadId == 0 || isCarried() ? NO_THREAD : threadId) : known;
         if (writer.eventWriter != eventWriter) {
             writer.shared = sharedAddress();
             writer.eventWriter = eventWriter;
@@ -67,12 +88,13 @@ final class CompiledPaths {
         writer.threadId = threadId;
         if (known == null) {
             WRITERS.set(writer);
+            RECENT_WRITERS[(int) threadId & (RECENT_WRITERS.length - 1)] = writer;
         }
         return eventWriter;
     }
 
     static long commit(long end) {
-        Writer writer = callsNoJava ? null : WRITERS.get();
+        Writer writer = callsNoJava ? null : writerOf(currentThreadId());
         if (writer == null || UNSAFE.getIntVolatile(null, writer.shared + ATTENTION) != 0) {
             return commitSlowly(end);
         }
@@ -94,6 +116,10 @@ final class CompiledPaths {
     }
 
     private static native ThreadLocal<Writer> newCarrierLocal();
+
+    private static native void clearAsThreadsEnd(Object[] writers);
+
+    private static native boolean isCarried();
 
     private static native Object writerOfCurrentThread();
 
