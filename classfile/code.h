@@ -13,6 +13,7 @@ enum Opcode : uint8_t {
   kIconst1 = 0x04,
   kLdcW = 0x13,
   kIload = 0x15,  // followed by those for long, float, double and references
+  kAload = 0x19,
   kLload2 = 0x20,
   kAload0 = 0x2A,
   kAload1 = 0x2B,
@@ -23,6 +24,7 @@ enum Opcode : uint8_t {
   kDup = 0x59,
   kLadd = 0x61,
   kIand = 0x7E,
+  kIor = 0x80,
   kIxor = 0x82,
   kI2l = 0x85,
   kIreturn = 0xAC,  // likewise

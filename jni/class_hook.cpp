@@ -141,7 +141,7 @@ std::optional<Bytes> ClassHook::transform(jdk::Java java, jobject loader, std::s
     if (loader == nullptr && jdk::is_string_pool(name)) return rewrite_string_pool(java, name, class_file);
     if (loader == nullptr && name == jdk::kRepositoryChunkClass) return jdk::leave_chunk_files_to_us(class_file);
     if (loader == nullptr && name == jdk::kUpcallsClass && runtime_.has_builtin_recorder) {
-      return jdk::rewrite_upcalls_class(class_file);
+      return jdk::rewrite_upcalls_class(java, redefined == nullptr, class_file);
     }
     if (loader == nullptr && name == kPerfClass && !runtime_.vm_structs && redefined == nullptr)
       return rewrite_perf_class(class_file);
