@@ -8,7 +8,12 @@ namespace jfrnative::hotspot {
 namespace {
 
 bool is_named(const char* name, std::string_view wanted) {
-  return name && std::strncmp(name, wanted.data(), wanted.size()) == 0 && name[wanted.size()] == '\0';
+  if (!name) return false;
+  // Most names differ within two letters, which this finds sooner than strncmp.
+  for (const char letter : wanted) {
+    if (*name++ != letter) return false;
+  }
+  return *name == '\0';
 }
 
 }  // namespace

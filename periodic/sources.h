@@ -32,7 +32,12 @@ struct CommandLine {
   double read_at = 0;
   std::string masked;
 };
-using CommandLines = HashMap<std::string, CommandLine>;  // by pid
+struct Processes {
+  double listed_at = 0;
+  std::string stamp;
+  std::vector<std::string> ids;
+  HashMap<std::string, CommandLine> lines;  // by pid
+};
 
 // Where periodic events get their values, and what they remember from one time to the next. Thread-safe.
 class Sources {
@@ -59,7 +64,7 @@ class Sources {
   Last<CpuReading> last_switches{last_load.get()};
   Last<TrafficReading> last_traffic;
   Last<std::shared_ptr<const ThreadTimes>> last_thread_times{std::make_shared<ThreadTimes>()};
-  Last<CommandLines> last_processes;
+  Last<Processes> last_processes;
   Last<std::shared_ptr<const LoaderIndex>> last_loaders;
 
  private:

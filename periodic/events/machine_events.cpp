@@ -88,16 +88,21 @@ void take_system_processes(Request& request) {
   constexpr double kKeptSeconds = 1;
   Sources& sources = request.sources;
   const double now = sources.seconds();
-  CommandLines known = sources.last_processes.exchange({});
-  CommandLines lines;
-  for (const std::string& pid : list_process_ids(sources.files)) {
-    CommandLine& line = lines[pid] = std::move(known[pid]);
+  Processes known = sources.last_processes.exchange({});
+  if (std::string stamp = process_stamp(sources.files);
+      stamp.empty() || stamp != known.stamp || now - known.listed_at > kKeptSeconds) {
+    Processes fresh{now, std::move(stamp), list_process_ids(sources.files)};
+    for (const std::string& pid : fresh.ids) fresh.lines[pid] = std::move(known.lines[pid]);
+    known = std::move(fresh);
+  }
+  for (const std::string& pid : known.ids) {
+    CommandLine& line = known.lines[pid];
     if (line.masked.empty() || now - line.read_at > kKeptSeconds) {
       line = {now, sources.redactor.command_line(split_at_nul(process_arguments(sources.files, pid)))};
     }
     if (!line.masked.empty()) request.emit({{"pid", pid}, {"commandLine", line.masked}});
   }
-  sources.last_processes.exchange(std::move(lines));
+  sources.last_processes.exchange(std::move(known));
 }
 
 }  // namespace jfrnative::periodic

@@ -42,6 +42,13 @@ std::vector<std::string> list_process_ids(const SystemFiles& files) {
   return ids;
 }
 
+// The file ends with the number of tasks and the newest id: "0.10 0.20 0.30 2/140 5120".
+std::string process_stamp(const SystemFiles& files) {
+  const std::string load = files.read("/proc/loadavg");
+  const size_t slash = load.find('/');
+  return slash == std::string::npos || load.ends_with(" 0\n") ? "" : load.substr(slash);
+}
+
 std::string process_arguments(const SystemFiles& files, const std::string& pid) {
   const std::string arguments = files.read("/proc/" + pid + "/cmdline");
   return arguments.empty() ? std::string(trim(files.read("/proc/" + pid + "/comm"))) : arguments;

@@ -10,6 +10,8 @@
 namespace jfrnative::periodic {
 
 std::vector<std::string> list_process_ids(const SystemFiles& files);
+// Changes when a process starts or ends. Empty if the system does not say.
+std::string process_stamp(const SystemFiles& files);
 // Each ends in NUL. A kernel thread has its name here, and a process that has ended has nothing.
 std::string process_arguments(const SystemFiles& files, const std::string& pid);
 
