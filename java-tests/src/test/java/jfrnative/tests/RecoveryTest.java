@@ -118,7 +118,9 @@ class RecoveryTest {
     IntBuffer committed = Doomed.counters(builtIn.file("committed"));
     try (Child child = builtIn.start(Doomed.class)) {
       child.awaitLine("ready");
-      Scenarios.await("a chunk is finished", () -> committed.get(0) > 0 && countFiles(builtIn.file("tmp")) > 6);
+      Scenarios.await("an event is committed", () -> committed.get(0) > 0);
+      long before = countFiles(builtIn.file("tmp"));
+      Scenarios.await("its chunk is finished", () -> countFiles(builtIn.file("tmp")) > before + 2);
     }
     Path output = builtIn.file("salvaged.jfr");
     Child.tool(Product.COMMAND, "recover", builtIn.file("tmp"), output).assertExitCode(0);
