@@ -84,14 +84,17 @@ pid_t JavaThreads::os_id_of(Key key) const {
 
 // Returns whether it took a hold.
 bool JavaThreads::hold_carried(Java java, jobject thread, Key key) {
-  auto* name = static_cast<jstring>(java->GetObjectField(thread, ids_.get(java).name));
-  const bool is_named = name == nullptr || java->GetStringLength(name) > 0;
-  java->DeleteLocalRef(name);
-  if (!is_named && virtual_group(java, thread) != 0) return false;
-  if (!recorder_.constants().use(recorder_.schema().core().thread, key, Constants::Hold::kYes)) {
-    define(java, thread, key, Constants::Hold::kYes);
+  auto* string = static_cast<jstring>(java->GetObjectField(thread, ids_.get(java).name));
+  const bool is_named = string == nullptr || java->GetStringLength(string) > 0;
+  const Key group = virtual_group(java, thread);
+  const bool needs_constant = is_named || group == 0;
+  if (needs_constant && !recorder_.constants().use(recorder_.schema().core().thread, key, Constants::Hold::kYes)) {
+    const std::optional<std::string> name = java.optional_text(string);
+    thread_constants().define(recorder_.constants(), key, {.java_name = name, .group = group, .is_virtual = true},
+                              Constants::Hold::kYes);
   }
-  return true;
+  java->DeleteLocalRef(string);
+  return needs_constant;
 }
 
 Key JavaThreads::key(Java java, jobject thread) {
