@@ -15,11 +15,14 @@ import java.util.stream.Stream;
  *
  * <p>Usage: {@code java Compare PAIRS SCALE WORKLOAD... -- REFERENCE... -- OURS...}, the last two being commands that
  * start a VM. With {@code -Dbare=true} the reference records nothing. A ratio is the worse of two: up to the last
- * commit, and including stop(). Exits with 1 if jfrnative lost an event.
+ * commit, and including stop(). PAIRS and SCALE may be lists with commas, for several sizes side by side. Exits with 1
+ * if jfrnative lost an event.
  */
 public final class Compare {
     private static final String BARE = "-Dbare=true";
     private static final List<String> YARDSTICK = List.of("plain", "text", "stack16", "stack56", "threads8", "dump");
+    private static final List<String> OF_ONE_SIZE =
+            List.of("disabled", "stream-latency", "dump", "dump-tmpfs", "jcmd-start", "launch", "idle-launch");
     /** Workloads that are others under flags. */
     private static final Map<String, List<String>> VARIANTS = Map.of(
             "interpreted", List.of("-Xint", "Wide", "few-stacks"),
@@ -35,22 +38,36 @@ public final class Compare {
         List<String> reference = words.subList(words.indexOf("--") + 1, words.size());
         List<String> ours = reference.subList(reference.indexOf("--") + 1, reference.size());
         reference = reference.subList(0, reference.indexOf("--"));
+        String[] pairs = args[0].split(",");
+        String[] scales = args[1].split(",");
+        String columns = reference.contains(BARE) ? " Not recording%s | jfrnative | Ratio |" : " HotSpot%s | jfrnative | Ratio |";
+        System.out.print("| Workload | Unit |");
+        for (String scale : scales) System.out.printf(columns, scales.length == 1 ? "" : ", size " + scale);
+        System.out.println("\n|---|---|" + "--:|--:|--:|".repeat(scales.length));
         boolean lost = false;
-        System.out.printf("| Workload | Unit | %s | jfrnative | Ratio |%n|---|---|--:|--:|--:|%n",
-                reference.contains(BARE) ? "Not recording" : "HotSpot");
         for (String workload : words.subList(2, words.indexOf("--"))) {
-            List<Run> theirRuns = new ArrayList<>();
-            List<Run> ourRuns = new ArrayList<>();
-            for (int pair = 0; pair < Integer.parseInt(args[0]); pair++) {
-                theirRuns.add(measure(reference, workload, args[1]));
-                ourRuns.add(measure(ours, workload, args[1]));
+            List<Run> allOurRuns = new ArrayList<>();
+            StringBuilder cells = new StringBuilder();
+            for (int size = 0; size < scales.length; size++) {
+                List<Run> theirRuns = new ArrayList<>();
+                List<Run> ourRuns = new ArrayList<>();
+                int count = size > 0 && OF_ONE_SIZE.contains(workload) ? 0 : Integer.parseInt(pairs[size]);
+                for (int pair = 0; pair < count; pair++) {
+                    theirRuns.add(measure(reference, workload, scales[size]));
+                    ourRuns.add(measure(ours, workload, scales[size]));
+                }
+                cells.append(count == 0 ? " | | |" : cells(theirRuns, ourRuns));
+                allOurRuns.addAll(ourRuns);
             }
-            double ratio = Math.min(ratio(theirRuns, ourRuns, Run::cost), ratio(theirRuns, ourRuns, Run::total));
-            System.out.printf(Locale.ROOT, "| `%s` | %s | %s | %s | %.2fx |%n", workload, ourRuns.get(0).unit(),
-                    describe(theirRuns), describe(ourRuns), ratio);
-            lost |= ourRuns.stream().anyMatch(run -> run.kept() != 1);
+            System.out.printf("| `%s` | %s |%s%n", workload, allOurRuns.get(0).unit(), cells);
+            lost |= allOurRuns.stream().anyMatch(run -> run.kept() != 1);
         }
         System.exit(lost ? 1 : 0);
+    }
+
+    private static String cells(List<Run> theirs, List<Run> ours) {
+        double ratio = Math.min(ratio(theirs, ours, Run::cost), ratio(theirs, ours, Run::total));
+        return String.format(Locale.ROOT, " %s | %s | %.2fx |", describe(theirs), describe(ours), ratio);
     }
 
     private static Run measure(List<String> java, String workload, String scale) throws Exception {
@@ -111,7 +128,8 @@ public final class Compare {
 
     private static String describe(List<Run> runs) {
         double kept = runs.stream().mapToDouble(Run::kept).min().orElseThrow();
-        return String.format(Locale.ROOT, "%,.1f%s", median(runs.stream().map(Run::total)),
+        double total = median(runs.stream().map(Run::total));
+        return String.format(Locale.ROOT, total < 10 ? "%.2f%s" : "%,.1f%s", total,
                 kept == 1 ? "" : String.format(Locale.ROOT, " (kept %.1f%%)", Math.floor(kept * 1000) / 10));
     }
 

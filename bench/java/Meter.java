@@ -1,9 +1,12 @@
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Locale;
+import java.util.function.Predicate;
 
 import jdk.jfr.Recording;
-import jdk.jfr.consumer.RecordingFile;
+import jdk.jfr.consumer.EventStream;
+import jdk.jfr.consumer.RecordedEvent;
 
 /** Times Wide's workloads, and counts their events. With {@code -Dbare=true} nothing records. */
 final class Meter {
@@ -11,9 +14,10 @@ final class Meter {
 
     private Meter() {}
 
-    static void measure(double count, Work work) throws Exception {
-        for (int round = 0; round < 3; round++) record((int) count / 5, work, false);
-        record((int) count, work, true);
+    /** Warming up takes no longer for a scale above 1. */
+    static void measure(int usualCount, double scale, Work work) throws Exception {
+        for (int round = 0; round < 3; round++) record((int) (usualCount * Math.min(scale, 1) / 3), work, false);
+        record((int) (usualCount * scale), work, true);
     }
 
     static void record(int count, Work work, boolean reports) throws Exception {
@@ -42,14 +46,20 @@ final class Meter {
     static double eventsIn(Recording recording) throws Exception {
         Path file = Files.createTempFile("wide", ".jfr");
         recording.dump(file);
-        long count = 0;
-        try (RecordingFile in = new RecordingFile(file)) {
-            while (in.hasMoreEvents()) {
-                if (in.readEvent().getEventType().getName().startsWith("wide.")) count++;
-            }
-        }
+        long count = count(file, event -> event.getEventType().getName().startsWith("wide."));
         Files.delete(file);
         return count;
+    }
+
+    static long count(Path file, Predicate<RecordedEvent> counts) throws IOException {
+        long[] count = {0};
+        try (EventStream in = EventStream.openFile(file)) {
+            in.setOrdered(false);
+            in.setReuse(true);
+            in.onEvent(event -> count[0] += counts.test(event) ? 1 : 0);
+            in.start();
+        }
+        return count[0];
     }
 
     static void report(String unit, double kept, double cost) {

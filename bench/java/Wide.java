@@ -63,27 +63,27 @@ public final class Wide {
         double scale = Double.parseDouble(args[1]);
         String megabyte = "x".repeat(1 << 20);
         switch (workload) {
-            case "unique-stacks" -> Meter.measure(200_000 * scale, each(i -> left(nextPath++, 24)));
-            case "deep-stacks" -> Meter.measure(100_000 * scale, each(i -> left(i & 255, 200)));
-            case "few-stacks" -> Meter.measure(30_000 * scale, each(i -> left(i & 1023, 16)));
-            case "live-stacks" -> Meter.measure(1_000_000 * scale, each(i -> left(i % 100_000, 20)));
-            case "unique-strings" -> Meter.measure(1_000_000 * scale, each(i -> text("/orders/by-customer/" + i)));
-            case "large-strings" -> Meter.measure(100 * scale, each(i -> text(i + megabyte)));
-            case "fields50" -> Meter.measure(500_000 * scale, each(Wide::fields));
-            case "types2000" -> types((int) (2000 * scale));
-            case "threads200" -> Meter.measure(2_000_000 * scale, count -> inThreads(200, 200, count));
-            case "threads5000" -> Meter.measure(2_000_000 * scale, count -> inThreads(5000, 5000, count));
-            case "short-threads" -> Meter.measure(10_000 * scale, count -> inThreads(count, 4, count));
-            case "virtual-threads" -> Meter.measure(1_000_000 * scale, count -> inVirtualThreads(count, false));
-            case "named-virtual-threads" -> Meter.measure(1_000_000 * scale, count -> inVirtualThreads(count, true));
-            case "event-classes" -> eventClasses((int) (2000 * scale));
+            case "unique-stacks" -> Meter.measure(50_000, scale, each(i -> left(nextPath++, 24)));
+            case "deep-stacks" -> Meter.measure(50_000, scale, each(i -> left(i & 255, 200)));
+            case "few-stacks" -> Meter.measure(30_000, scale, each(i -> left(i & 1023, 16)));
+            case "live-stacks" -> Meter.measure(100_000, scale, each(i -> left(i % (int) (10_000 * scale), 20)));
+            case "unique-strings" -> Meter.measure(1_000_000, scale, each(i -> text("/orders/by-customer/" + i)));
+            case "large-strings" -> Meter.measure(50, scale, each(i -> text(i + megabyte)));
+            case "fields50" -> Meter.measure(300_000, scale, each(Wide::fields));
+            case "event-types" -> types((int) (200 * scale));
+            case "threads200" -> Meter.measure(500_000, scale, count -> inThreads(200, 200, count));
+            case "threads5000" -> Meter.measure(500_000, scale, count -> inThreads(5000, 5000, count));
+            case "short-threads" -> Meter.measure(2000, scale, count -> inThreads(count, 4, count));
+            case "virtual-threads" -> Meter.measure(100_000, scale, count -> inVirtualThreads(count, false));
+            case "named-virtual-threads" -> Meter.measure(100_000, scale, count -> inVirtualThreads(count, true));
+            case "event-classes" -> eventClasses((int) (500 * scale));
             case "load-classes" -> loadClasses((int) (10_000 * scale));
-            case "file-size" -> fileSize((int) (200_000 * scale));
-            case "memory" -> memory((int) (8 * 1_048_576 * scale));
+            case "file-size" -> fileSize((int) (100_000 * scale));
+            case "memory" -> memory((int) (1_000_000 * scale));
             case "default-rotation" -> defaultRotation((int) (100 * scale));
             case "jcmd-start" -> jcmdStart();
-            case "disabled" -> disabled((int) (200_000_000 * scale));
-            case "slowest-commits" -> slowestCommits((int) (5_000_000 * scale));
+            case "disabled" -> disabled(200_000_000);
+            case "slowest-commits" -> slowestCommits((int) (1_000_000 * scale));
             case "stream-latency" -> streamLatency();
             case "large-dump" -> largeDump((int) (100 * scale));
             default -> throw new IllegalArgumentException("unknown workload " + workload);
@@ -180,7 +180,7 @@ public final class Wide {
             left(i & 1023, 16);
             nanos[i] = System.nanoTime() - begin;
         });
-        Meter.record(count / 5, timed, false);
+        Meter.record(Math.min(count, 300_000), timed, false);
         try (Recording recording = new Recording()) {
             recording.start();
             timed.run(count);
@@ -229,7 +229,7 @@ public final class Wide {
             recording.setMaxSize(1);
             recording.start();
             long begin = 0;
-            for (int i = -count; i < count; i++) {
+            for (int i = -Math.min(count, 100); i < count; i++) {
                 if (i == 0) begin = System.nanoTime();
                 recording.copy(true).close();
             }
