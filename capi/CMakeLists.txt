@@ -29,7 +29,8 @@ list(TRANSFORM modules REPLACE ".+" "$<TARGET_FILE:\\0>" OUTPUT_VARIABLE module_
 add_custom_command(
   OUTPUT ${archive}
   COMMAND ${CMAKE_CXX_COMPILER} -r -nostdlib -Wl,--force-group-allocation -o whole.o $<TARGET_OBJECTS:jfrnative_capi>
-          $<TARGET_OBJECTS:jfrnative_jni> -Wl,--start-group ${module_files} -Wl,--end-group -l:libstdc++.a
+          $<TARGET_OBJECTS:jfrnative_image> $<TARGET_OBJECTS:jfrnative_jni>
+          -Wl,--start-group ${module_files} -Wl,--end-group -l:libstdc++.a
   # Only weak symbols can be made local, and the runtime has some that are "unique".
   COMMAND ${CMAKE_OBJCOPY} --wildcard --weaken-symbol=_Z* whole.o
   COMMAND ${CMAKE_OBJCOPY} --wildcard --keep-global-symbol=jfrnative_* --keep-global-symbol=jfr_*

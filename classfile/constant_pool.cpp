@@ -126,15 +126,16 @@ std::vector<std::string_view> ConstantPool::class_names() const {
   return names;
 }
 
-void ConstantPool::move_method(std::string_view owner, std::string_view name, std::string_view descriptor,
+void ConstantPool::move_member(std::string_view owner, std::string_view name, std::string_view descriptor,
                                std::string_view new_owner, std::string_view new_name) {
   for (size_t index = 1, count = constants_.size(); index < count; ++index) {
-    if (constants_[index].empty() || constants_[index][0] != kMethodRef) continue;
-    Reader method(constants_[index].subspan(1));
-    const std::string_view its_owner = class_name(method.u2());
-    Reader signature = contents(method.u2(), kNameAndType);
+    const uint8_t tag = constants_[index].empty() ? 0 : constants_[index][0];
+    if (tag != kMethodRef && tag != kFieldRef) continue;
+    Reader member(constants_[index].subspan(1));
+    const std::string_view its_owner = class_name(member.u2());
+    Reader signature = contents(member.u2(), kNameAndType);
     if (its_owner != owner || utf8(signature.u2()) != name || utf8(signature.u2()) != descriptor) continue;
-    const ByteView replacement = constants_[add_method(new_owner, new_name, descriptor)];
+    const ByteView replacement = constants_[add_member(tag, new_owner, new_name, descriptor)];
     constants_[index] = replacement;
   }
 }

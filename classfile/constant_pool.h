@@ -31,8 +31,8 @@ class ConstantPool {
   uint16_t add_field(std::string_view owner, std::string_view name, std::string_view descriptor);
 
   std::vector<std::string_view> class_names() const;
-  // Makes calls of a method go to another of the same descriptor. Does nothing if there are none.
-  void move_method(std::string_view owner, std::string_view name, std::string_view descriptor,
+  // Makes uses of a method or a field go to another of the same descriptor. Does nothing if there are none.
+  void move_member(std::string_view owner, std::string_view name, std::string_view descriptor,
                    std::string_view new_owner, std::string_view new_name);
 
  private:

@@ -18,7 +18,7 @@ Bytes redirect_class_definitions(ByteView class_file) {
   };
   ClassFile caller(class_file);
   for (const auto& [name, descriptor] : kNatives) {
-    caller.pool.move_method(kClassDefiners[0], name, descriptor, kDefinitionHookClass, name);
+    caller.pool.move_member(kClassDefiners[0], name, descriptor, kDefinitionHookClass, name);
   }
   return caller.write();
 }

@@ -92,9 +92,9 @@ Bytes bypass_wrappers(ByteView class_file, std::string_view owner, std::string_v
   ClassFile caller(class_file);
   for (const auto& [name, descriptor, target_class, target_descriptor] : wrappers) {
     if (target_class.empty()) {
-      caller.pool.move_method(owner, name, descriptor, owner, std::string(prefix) + name);
+      caller.pool.move_member(owner, name, descriptor, owner, std::string(prefix) + name);
     } else if (target_descriptor == descriptor) {
-      caller.pool.move_method(owner, name, descriptor, target_class, name);
+      caller.pool.move_member(owner, name, descriptor, target_class, name);
     }
   }
   return caller.write();

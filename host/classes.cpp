@@ -91,11 +91,11 @@ Key Classes::loader_key(Java java, jobject loader) {
   const Type& pool = recorder_.schema().core().class_loader;
   if (loader == nullptr) return recorder_.constants().intern(pool, {{"name", "bootstrap"}});
   return held_key(java, loaders_, pool, loader, [&] {
-    // The field, since a subclass may override the getter, and may have a field of this name too.
-    jfieldID name = java.field(java.find_class("java/lang/ClassLoader"), "name", "Ljava/lang/String;");
+    // Unlike getName, it is final. A subclass may have a method of this name too.
+    jmethodID name = java.method(java.find_class("java/lang/ClassLoader"), "name", "()Ljava/lang/String;");
     return recorder_.constants().add(pool,
                                      {{"type", class_key(java, java->GetObjectClass(loader))},
-                                      {"name", java.optional_text(java->GetObjectField(loader, name))}},
+                                      {"name", java.optional_text(java.call(loader, name))}},
                                      Constants::Hold::kYes);
   });
 }
@@ -115,7 +115,10 @@ Key Classes::describe_module(Java java, jobject module) {
     version = java.optional_text(or_null(java, java.call(descriptor, "rawVersion", "()Ljava/util/Optional;")));
     location = module_location(java, module, name);
   }
-  const Key loader = loader_key(java, java.object_field(module, "loader", "Ljava/lang/ClassLoader;"));
+  // The getter asks a security manager, and an image hides the field.
+  const Key loader =
+      loader_key(java, jdk::in_native_image ? java.call(module, "getClassLoader", "()Ljava/lang/ClassLoader;")
+                                            : java.object_field(module, "loader", "Ljava/lang/ClassLoader;"));
   return recorder_.constants().add(
       recorder_.schema().core().module,
       {{"name", java.optional_text(name)}, {"version", version}, {"location", location}, {"classLoader", loader}},

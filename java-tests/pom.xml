@@ -115,6 +115,7 @@
             <configuration>
               <release>11</release>
               <excludes>
+                <exclude>**/image/**</exclude>
                 <exclude>**/streaming/**</exclude>
                 <exclude>**/Settings.java</exclude>
               </excludes>
@@ -132,6 +133,18 @@
               <includes>
                 <include>**/streaming/**</include>
                 <include>**/Settings.java</include>
+              </includes>
+            </configuration>
+          </execution>
+          <execution>
+            <id>for-the-native-image</id>
+            <goals>
+              <goal>compile</goal>
+            </goals>
+            <configuration>
+              <release>17</release>
+              <includes>
+                <include>**/image/**</include>
               </includes>
             </configuration>
           </execution>

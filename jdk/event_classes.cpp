@@ -59,6 +59,7 @@ std::shared_ptr<const EventClasses::Definition> EventClasses::definition(Java ja
   }
   // Oldest first: a second attempt to define a class in one loader fails after we have seen it.
   for (const auto& candidate : candidates) {
+    if (in_native_image) return candidate;  // where a name stands for one class
     if (loader == nullptr ? candidate->loader.get() == nullptr : candidate->loader.is(java, loader)) return candidate;
   }
   return nullptr;
@@ -81,7 +82,7 @@ jobject EventClasses::state(Java java, jclass type) const {
   auto entry = states_.find(java, type);
   if (!entry) {
     // Java counts on us to initialise the class, which registers it. Looking a method up does that.
-    java.method(type, "hashCode", "()I");
+    java.method(type, "getClass", "()Ljava/lang/Class;");
     entry = states_.find(java, type);
   }
   if (!entry) return nullptr;

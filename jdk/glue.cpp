@@ -21,6 +21,11 @@ std::span<const GlueClass> glue_classes() {
 }
 
 jclass define_glue(Java java, std::string_view name, std::span<const JNINativeMethod> natives) {
+  if (in_native_image) {
+    jclass built_in = java.find_class(std::string(name).c_str());
+    bind_those_present(java, built_in, natives);
+    return built_in;
+  }
   jclass outer = nullptr;
   for (const GlueClass& glue : kGlueClasses) {
     if (glue.name.substr(0, glue.name.find('$')) != name) continue;
@@ -41,6 +46,12 @@ jclass define_glue(Java java, std::string_view name, std::span<const JNINativeMe
     register_jdk_natives(java, outer, natives);
   }
   return outer;
+}
+
+void bind_those_present(Java java, jclass type, std::span<const JNINativeMethod> natives) {
+  for (const JNINativeMethod& native : natives) {
+    if (java->RegisterNatives(type, &native, 1) != JNI_OK) java->ExceptionClear();
+  }
 }
 
 void register_jdk_natives(Java java, jclass type, std::span<const JNINativeMethod> natives) {

@@ -130,9 +130,13 @@ Bytes Java::bytes(jobject byte_array) const {
 
 std::optional<std::string> Java::property(std::string_view key) const {
   const LocalFrame frame(*this);
-  // The field, since System.getProperty asks a security manager.
-  jobject properties = static_field(find_class("java/lang/System"), "props", "Ljava/util/Properties;");
-  return optional_text(call(properties, "getProperty", "(Ljava/lang/String;)Ljava/lang/String;", new_string(key)));
+  return optional_text(call(properties(), "getProperty", "(Ljava/lang/String;)Ljava/lang/String;", new_string(key)));
+}
+
+jobject Java::properties() const {
+  if (in_native_image) return call_static("java/lang/System", "getProperties", "()Ljava/util/Properties;");
+  // The field, since the getter asks a security manager.
+  return static_field(find_class("java/lang/System"), "props", "Ljava/util/Properties;");
 }
 
 std::string Java::class_name(jclass type) const {

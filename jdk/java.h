@@ -19,6 +19,10 @@ struct JavaException : std::exception {
   const char* what() const noexcept override { return "a Java exception"; }
 };
 
+// Set by that way in before anything else runs. No class can be defined there, and JNI finds only what
+// native-image/feature lists in jni.txt.
+inline constinit bool in_native_image = false;
+
 // JNI with C++ types and checks: a call that leaves an exception pending throws JavaException.
 // Results are local references. Names of classes have slashes.
 class Java {
@@ -116,6 +120,7 @@ class Java {
   std::optional<std::string> native_path(jobject string) const;
   std::vector<std::optional<std::string>> texts(jobject string_array) const;
   Bytes bytes(jobject byte_array) const;
+  jobject properties() const;
   std::optional<std::string> property(std::string_view key) const;
   // For the few things that must not be asked of that VM.
   bool is_espresso() const { return property("java.vm.name").value_or("").starts_with("Espresso"); }

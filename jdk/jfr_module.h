@@ -14,6 +14,12 @@ inline bool is_event_writer(std::string_view class_name) {
   return class_name == "jdk/jfr/internal/EventWriter" || class_name == "jdk/jfr/internal/event/EventWriter";
 }
 
+// jdk.jfr waits on objects of these classes so as to stay out of recordings.
+inline bool is_recorders_own_wait(std::string_view class_name) {
+  return class_name == "jdk/jfr/internal/JVM$ChunkRotationMonitor" ||
+         class_name == "jdk/jfr/internal/management/HiddenWait" || class_name == "jdk/jfr/internal/HiddenWait";
+}
+
 // Whether the program could use jdk.jfr: it is in the runtime, and not left out by --limit-modules.
 bool jfr_module_exists(Java java);
 // Resolves it, if the program's own modules did not require it.

@@ -36,17 +36,8 @@ constexpr std::array<std::string_view, 9> kStubbedNatives{
     "subscribeLogLevel",   "setFileNotification", "setGlobalBufferCount", "setGlobalBufferSize", "setMemorySize",
     "setThreadBufferSize", "setStackDepth",       "setDumpPath",          "isContainerized"};
 
-jstring mask_secret(JNIEnv* env, jclass /*glue*/, jobject writer, jboolean is_command, jstring text) {
-  return in_native(env, [&](Runtime& runtime, jdk::Java java) {
-    return periodic::mask_java_string(java, runtime.redactor, writer, is_command, text);
-  });
-}
-
 Bytes rewrite_writer_class(jdk::Java java, bool is_first, ByteView class_file) {
-  if (is_first) {
-    const char* descriptor = "(Ljava/lang/Object;ZLjava/lang/String;)Ljava/lang/String;";
-    jdk::define_glue(java, periodic::kSecretMaskClass, std::array{jdk::native_method("mask", descriptor, mask_secret)});
-  }
+  if (is_first) jdk::define_glue(java, periodic::kSecretMaskClass, secret_mask_natives());
   const std::optional<Bytes> quicker = jdk::rewrite_string_path(java, class_file);
   return periodic::rewrite_event_writer(quicker ? *quicker : class_file);
 }

@@ -26,18 +26,11 @@ void in_callback(JNIEnv* env, Body body) {
 }
 
 void JNICALL on_thread_start(jvmtiEnv* /*jvmti*/, JNIEnv* env, jthread thread) {
-  in_callback(env, [&](Runtime& runtime, jdk::Java java) {
-    runtime.host->threads().on_start(java, thread);
-    runtime.vm_events.on_thread_start(java, thread);
-  });
+  in_callback(env, [&](Runtime& runtime, jdk::Java java) { runtime.on_thread_start(java, thread); });
 }
 
 void JNICALL on_thread_end(jvmtiEnv* /*jvmti*/, JNIEnv* env, jthread thread) {
-  in_callback(env, [&](Runtime& runtime, jdk::Java java) {
-    if (runtime.was_created()) runtime.periodic().on_thread_end(env);
-    runtime.vm_events.on_thread_end(java, thread);
-    runtime.host->on_thread_end(java, thread);
-  });
+  in_callback(env, [&](Runtime& runtime, jdk::Java java) { runtime.on_thread_end(java, thread); });
 }
 
 void enable(jvmtiEnv* jvmti, jvmtiEvent event) {

@@ -30,19 +30,6 @@ struct LibraryLoader {
   std::string agent_options;
 };
 
-std::vector<std::string> read_option_words(jdk::Java java, const LibraryLoader& loader) {
-  std::vector<std::string> words;
-  const auto add = [&](std::string_view text) { std::ranges::move(options::split_words(text), back_inserter(words)); };
-  if (const char* variable = std::getenv("JFRNATIVE_OPTIONS")) add(variable);
-  // HotSpot follows or refuses these itself. Another VM may only list them.
-  if (!hotspot::VmStructs::find(java.vm())) {
-    std::ranges::copy_if(tooling::vm_arguments(java), back_inserter(words), options::is_recorder_word);
-  }
-  add(java.property("jfrnative.options").value_or(""));
-  add(loader.agent_options);
-  return words;
-}
-
 // These two return false if jdk.jfr has loaded without us.
 bool hook_through_jvmti(Runtime& runtime, jdk::Java java, jvmtiEnv* jvmti) {
   attach_through_jvmti(runtime, jvmti, {});
@@ -64,7 +51,7 @@ bool hook_through_java(Runtime& runtime, jdk::Java java, const LibraryLoader& lo
 }
 
 void attach_library(jdk::Java java, const LibraryLoader& loader) {
-  std::vector<std::string> words = read_option_words(java, loader);
+  std::vector<std::string> words = read_option_words(java, loader.agent_options);
   if (Runtime* loaded = Runtime::instance()) {
     return loaded->has_started() ? loaded->follow(java, options::parse_options(words)) : loaded->add_options(words);
   }
@@ -90,6 +77,19 @@ void throw_to_caller(jdk::Java java, const std::exception& failure) noexcept {
 }
 
 }  // namespace
+
+std::vector<std::string> read_option_words(jdk::Java java, std::string_view agent_options) {
+  std::vector<std::string> words;
+  const auto add = [&](std::string_view text) { std::ranges::move(options::split_words(text), back_inserter(words)); };
+  if (const char* variable = std::getenv("JFRNATIVE_OPTIONS")) add(variable);
+  // HotSpot follows or refuses these itself. Another VM may only list them.
+  if (!hotspot::VmStructs::find(java.vm())) {
+    std::ranges::copy_if(tooling::vm_arguments(java), back_inserter(words), options::is_recorder_word);
+  }
+  add(java.property("jfrnative.options").value_or(""));
+  add(agent_options);
+  return words;
+}
 
 jint on_library_load(JavaVM* vm) noexcept {
   // The VM calls again if the library's class loader is collected, and another one loads it.

@@ -35,9 +35,9 @@ void define_missed_events_glue(jdk::Java java) {
 std::optional<Bytes> rewrite_jdk_event_list(std::string_view name, ByteView class_file, bool can_retransform) {
   if (name != "jdk/jfr/internal/instrument/JDKEvents") return std::nullopt;
   classfile::ClassFile list(class_file);
-  list.pool.move_method(kRegistrarClass, "registerEvent", kTakesClass, jdk::kMissedEventsClass, "registerEvent");
+  list.pool.move_member(kRegistrarClass, "registerEvent", kTakesClass, jdk::kMissedEventsClass, "registerEvent");
   if (!can_retransform) {
-    list.pool.move_method("jdk/jfr/internal/instrument/ThrowableTracer", "numThrowables", "()J",
+    list.pool.move_member("jdk/jfr/internal/instrument/ThrowableTracer", "numThrowables", "()J",
                           jdk::kMissedEventsClass, "numThrowables");
   }
   return list.write();

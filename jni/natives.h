@@ -11,6 +11,8 @@ namespace jfrnative::jni {
 void* find_native(std::string_view name, std::string_view descriptor);
 // Those of the glue class CompiledPaths.
 std::span<const JNINativeMethod> compiled_path_natives();
+// Those of the glue class SecretMask.
+std::span<const JNINativeMethod> secret_mask_natives();
 
 }  // namespace jfrnative::jni
 

@@ -3,6 +3,7 @@
 
 #include "jni/natives.h"
 #include "jni/runtime.h"
+#include "periodic/secrets/java_events.h"
 #include "repository/encoding.h"
 
 namespace jfrnative::jni {
@@ -60,7 +61,23 @@ jlong shared_address(JNIEnv* env, jclass /*glue*/) {
   });
 }
 
+jstring mask_secret(JNIEnv* env, jclass /*glue*/, jboolean is_command, jstring text) {
+  return in_native(env, [&](Runtime& runtime, Java java) {
+    return periodic::mask_java_string(java, runtime.redactor, runtime.recorder.threads().current(), is_command, text);
+  });
+}
+
+void forget_first_string(JNIEnv* env, jclass /*glue*/) {
+  in_native(env, [](Runtime& runtime, Java) { runtime.recorder.threads().current().first_string.reset(); });
+}
+
 }  // namespace
+
+std::span<const JNINativeMethod> secret_mask_natives() {
+  static const std::array kMethods{jdk::native_method("mask", "(ZLjava/lang/String;)Ljava/lang/String;", mask_secret),
+                                   jdk::native_method("forget", "()V", forget_first_string)};
+  return kMethods;
+}
 
 std::span<const JNINativeMethod> compiled_path_natives() {
   static const std::array kMethods{

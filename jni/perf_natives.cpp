@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "jdk/glue.h"
 #include "jni/runtime.h"
 #include "support/error.h"
 
@@ -122,19 +123,18 @@ void bind_perf_natives(jdk::Java java) {
   jclass perf = java.load_class(kPerfClass);
   if (perf == nullptr) return;
   const std::string renamed = fmt::format("{}createLong", ClassHook::kNativePrefix);
-  for (const JNINativeMethod& method : {
-           native_method("registerNatives", "()V", perf_register_natives),
-           native_method("attach0", "(I)Ljava/nio/ByteBuffer;", perf_attach),
-           native_method("attach", "(Ljava/lang/String;II)Ljava/nio/ByteBuffer;", perf_attach_with_mode),
-           native_method("detach", "(Ljava/nio/ByteBuffer;)V", perf_detach),
-           native_method("createLong", kCreateLongDescriptor, perf_create_long),
-           native_method(renamed.c_str(), kCreateLongDescriptor, perf_create_long),
-           native_method("createByteArray", "(Ljava/lang/String;II[BI)Ljava/nio/ByteBuffer;", perf_create_byte_array),
-           native_method("highResCounter", "()J", perf_counter),
-           native_method("highResFrequency", "()J", perf_frequency),
-       }) {
-    if (java->RegisterNatives(perf, &method, 1) != JNI_OK) java->ExceptionClear();
-  }
+  const std::array natives{
+      native_method("registerNatives", "()V", perf_register_natives),
+      native_method("attach0", "(I)Ljava/nio/ByteBuffer;", perf_attach),
+      native_method("attach", "(Ljava/lang/String;II)Ljava/nio/ByteBuffer;", perf_attach_with_mode),
+      native_method("detach", "(Ljava/nio/ByteBuffer;)V", perf_detach),
+      native_method("createLong", kCreateLongDescriptor, perf_create_long),
+      native_method(renamed.c_str(), kCreateLongDescriptor, perf_create_long),
+      native_method("createByteArray", "(Ljava/lang/String;II[BI)Ljava/nio/ByteBuffer;", perf_create_byte_array),
+      native_method("highResCounter", "()J", perf_counter),
+      native_method("highResFrequency", "()J", perf_frequency),
+  };
+  jdk::bind_those_present(java, perf, natives);
 }
 
 }  // namespace jfrnative::jni

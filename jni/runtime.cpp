@@ -107,6 +107,17 @@ void Runtime::follow(jdk::Java java, const options::Options& given) {
   }
 }
 
+void Runtime::on_thread_start(jdk::Java java, jobject thread) {
+  host->threads().on_start(java, thread);
+  vm_events.on_thread_start(java, thread);
+}
+
+void Runtime::on_thread_end(jdk::Java java, jobject thread) {
+  if (was_created()) periodic().on_thread_end(java.env());
+  vm_events.on_thread_end(java, thread);
+  host->on_thread_end(java, thread);
+}
+
 void Runtime::on_create(jdk::Java java) {
   if (was_created()) return;
   host->look_up_ids(java);
@@ -121,6 +132,7 @@ void Runtime::on_create(jdk::Java java) {
 
 void Runtime::poll_events(jdk::Java java) {
   vm_events.poll(java);
+  if (write_kept_events) write_kept_events(java);
   if (was_created()) periodic().poll();
 }
 

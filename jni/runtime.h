@@ -44,6 +44,9 @@ class Runtime {
   void prepare_module(jdk::Java java);
   // The last step, and what a load of the library does after start().
   void follow(jdk::Java java, const options::Options& given);
+  // On the thread itself, for a way in that sees every thread.
+  void on_thread_start(jdk::Java java, jobject thread);
+  void on_thread_end(jdk::Java java, jobject thread);
   // When jdk.jfr makes its recorder.
   void on_create(jdk::Java java);
 
@@ -83,6 +86,8 @@ class Runtime {
   EmergencyDump emergency_dump{recorder};
   // Set by a way in that can retransform classes. It throws an Error if that fails.
   std::function<void(jdk::Java, std::span<const jclass>)> retransform;
+  // Set by a way in that keeps events until a thread can write them.
+  std::function<void(jdk::Java)> write_kept_events;
 
  private:
   Runtime(JavaVM* java_vm, jvmtiEnv* jvmti, std::vector<std::string> option_words, const MakeHost& make_host);

@@ -5,6 +5,8 @@
 #include <atomic>
 #include <memory>
 #include <mutex>
+#include <optional>
+#include <string>
 #include <vector>
 
 #include "recorder/frame.h"
@@ -22,8 +24,9 @@ struct ThreadState {
   bool carries_virtual_thread = false;
   std::atomic<uint64_t> scope_epoch = 0;  // see IdScope
 
-  void* java_writer = nullptr;  // for jdk/
-  void* host_data = nullptr;    // for host/
+  void* java_writer = nullptr;              // for jdk/
+  void* host_data = nullptr;                // for host/
+  std::optional<std::string> first_string;  // for periodic/secrets/
   std::vector<uint64_t> stack_words;
 };
 

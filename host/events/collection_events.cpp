@@ -7,6 +7,7 @@ CollectionEvents::CollectionEvents(const EventContext& context)
       pauses_(context, this, {.can_generate_garbage_collection_events = 1},
               {.GarbageCollectionStart = on_pause_start, .GarbageCollectionFinish = on_pause_end},
               {JVMTI_EVENT_GARBAGE_COLLECTION_START, JVMTI_EVENT_GARBAGE_COLLECTION_FINISH}) {
+  if (jdk::in_native_image) return;  // whose collector calls image/
   writer_.while_enabled([this](jdk::Java java, bool on) { turn(java, on); });
 }
 

@@ -1,17 +1,10 @@
 #include "host/events/monitor_events.h"
 
+#include "jdk/jfr_module.h"
+
 namespace jfrnative::host {
-namespace {
 
 using jdk::Java;
-
-// jdk.jfr waits on objects of these classes so as to stay out of recordings.
-bool is_recorders_own_wait(std::string_view class_name) {
-  return class_name == "jdk/jfr/internal/JVM$ChunkRotationMonitor" ||
-         class_name == "jdk/jfr/internal/management/HiddenWait" || class_name == "jdk/jfr/internal/HiddenWait";
-}
-
-}  // namespace
 
 MonitorEvents::MonitorEvents(const EventContext& context, Roster& roster)
     : context_(context),
@@ -81,7 +74,7 @@ void MonitorEvents::on_waited(jvmtiEnv* jvmti, JNIEnv* env, jthread thread, jobj
   const EventContext& context = self.context_;
   context.if_long_enough(self.wait_type_, env, note->start, [&](Java java, const Occurrence& occurrence) {
     const Classes::Entry type = context.host.classes().entry(java, java->GetObjectClass(object));
-    if (is_recorders_own_wait(type->value.name)) return;
+    if (jdk::is_recorders_own_wait(type->value.name)) return;
     const hotspot::Address vm_thread = self.monitors_ ? self.roster_.vm_thread(env) : 0;
     const Key notifier = note->waiter && !timed_out ? note->waiter->notifier.load() : 0;
     context.recorder().emit(self.wait_type_,

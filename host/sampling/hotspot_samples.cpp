@@ -11,8 +11,6 @@ namespace {
 
 using namespace std::chrono_literals;
 
-// A thread that has no CPU just now answers later.
-constexpr auto kWaitForAnswers = 1ms;
 // After so long, we take it that the thread blocks the signal.
 constexpr int64_t kDeafAfterTicks = std::chrono::nanoseconds(500ms).count();
 // After so long, a thread's stack says too little about where the signal found it.
@@ -123,8 +121,7 @@ size_t HotSpotSamples::sample_by_signal(jdk::Java java, std::span<const Key> thr
       taken += sample_at_safepoint(java, SampleKind::kJava, thread, sink) ? 1 : 0;
     }
   }
-  const auto deadline = std::chrono::system_clock::now() + kWaitForAnswers;
-  for (size_t answered = 0; answered < asked && signals_.wait(deadline);) answered++;
+  signals_.await_answers(asked);
   drain(java, sink);
   return taken + asked;
 }

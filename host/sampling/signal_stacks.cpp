@@ -9,11 +9,8 @@
 namespace jfrnative::host {
 namespace {
 
-struct CallTrace {
-  JNIEnv* env;
-  jint count;  // negative: why the VM could not walk the stack
-  SignalStacks::CallFrame* frames;
-};
+// A thread that has no CPU just now answers later.
+constexpr std::chrono::milliseconds kWaitForAnswers(1);
 
 // A request is a JNIEnv's address, with the kind of sample in the low bits that alignment leaves free and a mark of
 // ours in the top byte.
@@ -116,10 +113,11 @@ void SignalStacks::answer(JNIEnv* env, SampleKind kind, int periods, void* conte
   if (kind == SampleKind::kCpuTime) lost_.fetch_add(1, std::memory_order_relaxed);
 }
 
-bool SignalStacks::wait(std::chrono::system_clock::time_point deadline) {
+void SignalStacks::await_answers(size_t count) {
+  const auto deadline = std::chrono::system_clock::now() + kWaitForAnswers;
   const auto seconds = std::chrono::floor<std::chrono::seconds>(deadline);
   const timespec until{seconds.time_since_epoch().count(), std::chrono::nanoseconds(deadline - seconds).count()};
-  return sem_timedwait(&answered_, &until) == 0;
+  while (count > 0 && sem_timedwait(&answered_, &until) == 0) count--;
 }
 
 void SignalStacks::drain(const std::function<void(const Answer&)>& take) {

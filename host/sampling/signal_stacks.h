@@ -17,7 +17,7 @@
 
 namespace jfrnative::host {
 
-// Has a thread of HotSpot copy its own frames wherever it is, in a signal handler that calls AsyncGetCallTrace.
+// Has a thread copy its own frames wherever it is, in a signal handler that calls AsyncGetCallTrace or its like.
 // A process has at most one, which is never destroyed. All but the static functions are for the sampler's thread.
 //
 // The handler writes into one of a fixed number of slots:
@@ -30,6 +30,11 @@ class SignalStacks {
   struct CallFrame {
     jint bytecode_index;
     jmethodID method;
+  };
+  struct CallTrace {
+    JNIEnv* env;
+    jint count;  // negative: why the VM could not walk the stack
+    CallFrame* frames;
   };
   struct Answer {
     SampleKind kind;
@@ -54,8 +59,8 @@ class SignalStacks {
   // On the calling thread: signals that are still on their way must not use an environment that has gone.
   static void set_own_env(JNIEnv* env_or_null);
 
-  // False if no answer has come by `deadline`.
-  bool wait(std::chrono::system_clock::time_point deadline);
+  // For a millisecond at most.
+  void await_answers(size_t count);
   void drain(const std::function<void(const Answer&)>& take);
   // How many samples of CPU time found no slot since the last call.
   size_t take_lost() { return lost_.exchange(0, std::memory_order_relaxed); }

@@ -4,17 +4,20 @@ package jdk.jfr.internal;
 public final class SecretMask {
     private SecretMask() {}
 
-    public static String apply(Object writer, String eventName, String text) {
+    public static String apply(String eventName, String text) {
         switch (eventName) {
             case "jdk.ProcessStart":
-                return mask(writer, true, text);
+                return mask(true, text);
             case "jdk.InitialSecurityProperty":
             case "jdk.SecurityPropertyModification":
-                return mask(writer, false, text);
+                return mask(false, text);
             default:
                 return text;
         }
     }
 
-    private static native String mask(Object writer, boolean isCommand, String text);
+    /** The event in hand is abandoned. */
+    public static native void forget();
+
+    private static native String mask(boolean isCommand, String text);
 }

@@ -47,6 +47,10 @@ jlong JVM_GetNanoTimeAdjustment(JNIEnv* env, jclass vm, jlong offset_seconds) {
   return labs(seconds) >> 32 != 0 ? -1 : seconds * 1000000000 + time.tv_nsec;
 }
 
+jstring JVM_GetTemporaryDirectory(JNIEnv* env) {
+  return (*env)->NewStringUTF(env, "/tmp");
+}
+
 void JVM_BeforeHalt(void) {}
 
 void JVM_Halt(jint status) {

@@ -32,10 +32,7 @@ size_t count_flags_from_file(const hotspot::VmStructs* vm) {
 // The JDK removes those by which it passes options to itself.
 bool is_internal_property(jdk::Java java, std::string_view key, jobject key_object) {
   if (!key.starts_with("jdk.") && !key.starts_with("sun.")) return false;
-  jclass system = java.find_class("java/lang/System");
-  jfieldID current = java.checked(java->GetStaticFieldID(system, "props", "Ljava/util/Properties;"));
-  return !java.call<bool>(java->GetStaticObjectField(system, current), "containsKey", "(Ljava/lang/Object;)Z",
-                          key_object);
+  return !java.call<bool>(java.properties(), "containsKey", "(Ljava/lang/Object;)Z", key_object);
 }
 
 // The launcher joins the program's arguments without quotes. Where each ends is known to the OS.

@@ -2,7 +2,7 @@
 #include "periodic/request.h"
 #include "periodic/vm/java_objects.h"
 
-// java.lang.Module has no way to list its edges, so they are read from its fields.
+// java.lang.Module has no way to list its edges, so they are read from its fields. A native image hides those.
 namespace jfrnative::periodic {
 namespace {
 
@@ -69,6 +69,7 @@ void take_resolved_exports(Request& request) {
 }  // namespace
 
 void take_module_reads(Request& request) {
+  if (jdk::in_native_image) return;
   request.repeat(take_resolved_reads);
   for_each_added_edge(request.java, "reads", [&](jobject from, jobject to, jobject) {
     if (const Key required = named_module_key(request, to); required != 0) {
@@ -78,6 +79,7 @@ void take_module_reads(Request& request) {
 }
 
 void take_module_exports(Request& request) {
+  if (jdk::in_native_image) return;
   request.repeat(take_resolved_exports);
   for_each_added_edge(request.java, "exports", [&](jobject from, jobject to, jobject packages) {
     for_each_entry(request.java, packages, [&](jobject name, jobject) {

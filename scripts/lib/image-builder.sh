@@ -4,12 +4,16 @@
 
 BUILDER_PARTS=$PWD/native-image/builder
 BUILDER_MODULE=org.graalvm.nativeimage.builder
-JDK_LIBRARIES=(java net nio zip extnet management_ext)
+JDK_LIBRARIES=(java net nio zip extnet management_ext attach)
 
 # shellcheck disable=SC2154  # the caller sets jdk and builder
+maven() {
+  JAVA_HOME=$jdk MAVEN_OPTS="--sun-misc-unsafe-memory-access=allow ${MAVEN_OPTS-}" mvn --batch-mode --quiet "$@"
+}
+
+# shellcheck disable=SC2154
 fetch_jars() {
-  JAVA_HOME=$jdk mvn --batch-mode --quiet --file "$BUILDER_PARTS" dependency:copy-dependencies \
-    -Dmdep.stripVersion "-DoutputDirectory=$builder/jars"
+  maven --file "$BUILDER_PARTS" dependency:copy-dependencies -Dmdep.stripVersion "-DoutputDirectory=$builder/jars"
   mkdir -p "$builder/upgrade"
   mv "$builder/jars/compiler.jar" "$builder/upgrade"
   "$jdk/bin/javac" -Xlint:all -Werror -d "$builder/patch" "$BUILDER_PARTS"/*.java
@@ -17,8 +21,8 @@ fetch_jars() {
 
 fetch_jdk_sources() {
   fetch_openjdk 25 "$builder/openjdk" '*/src/java.base/*/native/*' '*/src/java.management/*/native/*' \
-    '*/src/jdk.net/*/native/*' '*/src/jdk.management/*/native/*' '*/src/hotspot/share/include/*' \
-    '*/src/hotspot/os/posix/include/*'
+    '*/src/jdk.net/*/native/*' '*/src/jdk.management/*/native/*' '*/src/jdk.attach/*/native/*' \
+    '*/src/hotspot/share/include/*' '*/src/hotspot/os/posix/include/*'
 }
 
 # The folders of a library of the JDK, the most specific first.
@@ -34,7 +38,7 @@ make_jni_headers() {
   local java=$builder/java library module wanted
   wanted=$(for library in "${JDK_LIBRARIES[@]}"; do library_folders "$library"; done |
     xargs -d '\n' grep -rhoP '#include ["<]\K(java|jdk|sun|com)_\w+(?=\.h)' | tr _ / | sort -u)
-  for module in java.base jdk.net jdk.management; do
+  for module in java.base jdk.net jdk.management jdk.attach; do
     zipinfo -1 "$jdk/lib/src.zip" "$module/*" | grep -Fxf <(sed "s|.*|$module/&.java|; p; s|/[^/]*\$|.java|" <<<"$wanted") |
       xargs unzip -qo -d "$java" "$jdk/lib/src.zip"
     find "$java/$module" -name '*.java' -print0 | xargs -0 "$jdk/bin/javac" -nowarn -XDsuppressNotes \
@@ -113,11 +117,31 @@ assemble_builder() {
   done
 }
 
-# run_builder BUILDER_ARGUMENT...
+# jar_setting JAR KEY prints the words of a key in its native-image.properties, one on each line.
+jar_setting() {
+  [[ ! $1 ]] || unzip -p "$1" 'META-INF/native-image/*/native-image.properties' |
+    sed -z 's/\\\n//g' | sed -n "s/^$2 = //p" | tr -s ' ' '\n'
+}
+
+# run_builder JAR_OR_EMPTY ARGUMENT... does what the launcher would do with the jar's settings and the few options.
 run_builder() {
+  local java_options arguments i value
+  mapfile -t java_options < <(jar_setting "$1" JavaArgs)
+  mapfile -t arguments < <(jar_setting "$1" Args)
+  arguments+=("${@:2}")
+  for i in "${!arguments[@]}"; do
+    value=${arguments[i]#*=}
+    case ${arguments[i]} in
+      -O*) arguments[i]=-H:Optimize=${arguments[i]#-O} ;;
+      --add-exports=*) arguments[i]=-H:AddExports=$value ;;
+      --enable-monitoring=*) arguments[i]=-H:EnableMonitoringFeatures=$value ;;
+      --features=*) arguments[i]=-H:Features=$value ;;
+      --initialize-at-build-time=*) arguments[i]=-H:ClassInitialization=${value//,/:build_time,}:build_time ;;
+    esac
+  done
   # An image keeps the builder's encoding of file names.
   LC_ALL=C.UTF-8 "$jdk/bin/java" -XX:+UnlockExperimentalVMOptions -XX:+EnableJVMCI -XX:-UseJVMCICompiler \
-    -XX:+UseParallelGC -Xss10m -Xshare:off "@$builder/exports" \
+    -XX:+UseParallelGC -Xss10m -Xshare:off "@$builder/exports" "${java_options[@]}" \
     --add-modules=ALL-DEFAULT --upgrade-module-path "$builder/upgrade" --module-path "$builder/jars" \
     --patch-module "$BUILDER_MODULE=$builder/patch" "--enable-native-access=$BUILDER_MODULE" \
     --sun-misc-unsafe-memory-access=allow \
@@ -128,5 +152,5 @@ run_builder() {
     --module "$BUILDER_MODULE/com.oracle.svm.hosted.NativeImageGeneratorRunner" \
     "-H:CLibraryPath=$builder" -H:MicroArchitecture=compatibility -H:FallbackThreshold=0 \
     "-H:ImageBuildID=$(</proc/sys/kernel/random/uuid)" \
-    -H:-ForeignAPISupport -H:-UseContainerSupport -H:-UseSystemLocale "$@"
+    -H:-ForeignAPISupport -H:-UseContainerSupport -H:-UseSystemLocale "${arguments[@]}"
 }

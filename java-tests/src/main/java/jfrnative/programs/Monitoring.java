@@ -36,7 +36,7 @@ public final class Monitoring {
     VirtualMachineDescriptor found =
         VirtualMachine.list().stream().filter(vm -> vm.id().equals(target)).findAny().orElseThrow();
     check(command.startsWith(found.displayName()), found + " is " + command);
-    checkEquals(command, VirtualMachine.attach(found).getSystemProperties().getProperty("sun.java.command"));
+    checkEquals(command, VirtualMachine.attach(found.id()).getSystemProperties().getProperty("sun.java.command"));
   }
 
   private static void readCounters(int target) throws Exception {

@@ -33,7 +33,10 @@ public final class Launch {
       }
     }
     recorderOptions.addAll(vm.recorderOptions());
-    flags("-Djava.io.tmpdir=" + Files.createDirectories(file("tmp")), "-cp", PROGRAMS.toString());
+    flags("-Djava.io.tmpdir=" + Files.createDirectories(file("tmp")));
+    if (!vm.has(Trait.NATIVE_IMAGE)) {
+      flags("-cp", PROGRAMS.toString());
+    }
     if (vm.version() >= 24 && (vm.route() == Route.AGENT_JAR || vm.route() == Route.LOAD_LIBRARY)) {
       flags("--enable-native-access=ALL-UNNAMED");
     }
@@ -96,6 +99,9 @@ public final class Launch {
 
   public Child start(Class<?> program, Object... arguments) {
     List<String> words = new ArrayList<>(flags);
+    if (vm.has(Trait.NATIVE_IMAGE)) {
+      words.removeIf(word -> word.startsWith("--add-exports=")); // they are for its builder
+    }
     words.addAll(vm.route().program(program));
     Stream.of(arguments).map(String::valueOf).forEach(words::add);
     return new Child(vm, vm.route().command(vm.java(), recorderOptions, words), environment, directory);

@@ -8,6 +8,8 @@ public final class Product {
 
   public static final Path LIBRARY = BUILD.resolve("lib/libjfrnative.so").normalize();
   public static final Path AGENT_JAR = BUILD.resolve("lib/jfrnative-agent.jar").normalize();
+  /** scripts/test-native-image builds it. */
+  public static final Path IMAGE = BUILD.resolve("image/programs").normalize();
   public static final Path COMMAND = BUILD.resolve("bin/jfrnative").normalize();
 
   /** Starts each error and warning. */

@@ -52,8 +52,8 @@ public enum Route {
     }
   },
 
-  /** scripts/espresso, which adds the agent jar. */
-  ESPRESSO(Trait.JFRNATIVE) {
+  /** The command brings jfrnative: scripts/espresso, which adds the agent jar, or a native image. */
+  INCLUDED(Trait.JFRNATIVE) {
     @Override
     List<String> command(List<String> java, List<String> recorderOptions, List<String> arguments) {
       return concat(java, recorderOptions, arguments);

@@ -16,6 +16,8 @@ public enum Trait {
   VM_CALLBACKS,
   /** Has method timing and tracing, and the other additions of JDK 25. */
   METHOD_TRACING,
+  /** Is a GraalVM native image, which has only the programs that {@code Imaged} names. */
+  NATIVE_IMAGE,
   /** Takes the recorder's options wherever java takes options. */
   JAVA_OPTIONS,
   /** Records with jfrnative, unlike the reference VMs. */

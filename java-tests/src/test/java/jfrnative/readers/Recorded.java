@@ -15,9 +15,12 @@ import jdk.jfr.consumer.RecordedMethod;
 import jdk.jfr.consumer.RecordingFile;
 import jfrnative.programs.Loading;
 import jfrnative.programs.Mark;
+import jfrnative.programs.image.Imaged;
 
 /** A recording that passed all three readers, as a whole and with each chunk cut out alone. */
 public record Recorded(Path file, List<Chunk> chunks, List<RecordedEvent> events) {
+  private static final List<String> LAUNCHERS = List.of(Loading.class.getName(), Imaged.class.getName());
+
   /**
    * @param ours whether jfrnative, and not HotSpot's recorder, must have written it
    */
@@ -133,7 +136,7 @@ public record Recorded(Path file, List<Chunk> chunks, List<RecordedEvent> events
     assertThat(event.getStackTrace()).as("stack of %s", event).isNotNull();
     return event.getStackTrace().getFrames().stream()
         .map(RecordedFrame::getMethod)
-        .filter(method -> !method.isHidden() && !method.getType().getName().equals(Loading.class.getName()))
+        .filter(method -> !method.isHidden() && !LAUNCHERS.contains(method.getType().getName()))
         .map(RecordedMethod::getName)
         .toList();
   }

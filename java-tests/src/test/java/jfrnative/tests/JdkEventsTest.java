@@ -65,7 +65,7 @@ class JdkEventsTest extends ProgramTest {
     assertThat(jvm.getString("jvmName")).isEqualTo(recorded.marks().get(0));
     assertThat(jvm.getString("jvmVersion")).contains("JRE (" + run.vm().version());
     assertThat(jvm.getString("jvmArguments")).contains("-Dplain=visible");
-    assertThat(jvm.getString("javaArguments")).startsWith(JdkEvents.class.getName() + " --verbose");
+    assertThat(jvm.getString("javaArguments")).startsWith(run.vm().command(JdkEvents.class) + " --verbose");
     assertThat(jvm.getLong("pid")).isEqualTo(run.pid());
     assertThat(jvm.getInstant("jvmStartTime")).isBetween(jvm.getStartTime().minusSeconds(600), jvm.getStartTime());
   }

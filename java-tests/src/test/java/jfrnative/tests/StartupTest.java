@@ -92,7 +92,9 @@ class StartupTest {
   @VmTest
   @Core
   void programThatDoesNotRecordSeesNothing(Launch launch) {
-    Run run = launch.run(Hello.class, "-XX:StartFlightRecording:filename=argument.jfr").assertClean();
+    // An image takes such a word for an option wherever it stands.
+    String argument = launch.vm().has(Trait.NATIVE_IMAGE) ? "plain" : "-XX:StartFlightRecording:filename=argument.jfr";
+    Run run = launch.run(Hello.class, argument).assertClean();
     assertThat(run.stdout()).isEqualTo(Hello.GREETING + "\n");
     assertThat(run.stderr()).isEmpty();
     assertThat(run.files("*.jfr")).isEmpty();

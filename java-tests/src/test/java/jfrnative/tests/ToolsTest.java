@@ -36,12 +36,12 @@ class ToolsTest {
     try (Child started = launch.flags("-Downer=Zoë").start(Operated.class, "first", "second")) {
       program = started;
       program.awaitLine("ready");
-      command = String.join(" ", launch.vm().route().program(Operated.class)) + " first second";
+      command = launch.vm().command(Operated.class) + " first second";
       assertThat(tool(17, "jps", "-lvm")).containsPattern(pid() + " " + command + " .*-Downer=Zo");
       record(launch);
       if (launch.vm().has(Trait.NO_RECORDER)) {
         inspect(launch.vm());
-        useAttachApi();
+        useAttachApi(!launch.vm().has(Trait.NATIVE_IMAGE));
         answersAfterItsSocketsAreDeleted();
       }
       if (launch.vm().has(Trait.NO_RECORDER) && launch.vm().has(Trait.HOTSPOT)) {
@@ -87,7 +87,7 @@ class ToolsTest {
     assertThat(jcmd("help JFR.dump")).contains("Syntax : JFR.dump [options]", "filename");
     // Espresso shows a thread no stack but its own.
     String frame = vm.has(Trait.HOTSPOT) ? PROGRAM + ".main(Operated.java:" : "java.lang.Thread.run(";
-    assertThat(jcmd("Thread.print")).contains("\"main\" #1 prio=5", "\tat " + frame);
+    assertThat(jcmd("Thread.print")).containsPattern("\"main\" #\\d prio=5").contains("\tat " + frame);
     assertThat(tool(17, "jstack", pid())).contains("java.lang.Thread.State: RUNNABLE", "(java.base@");
     assertThat(jcmd("VM.version")).containsPattern("VM version .*\nJDK \\d+");
     assertThat(jcmd("VM.uptime -date")).matches("\\d{4}-\\S+: \\d{1,3}\\.\\d{3} s\\s*");
@@ -98,16 +98,22 @@ class ToolsTest {
     assertThat(jcmd("JFR.check colour=red")).contains("Unknown argument 'colour' in diagnostic command.");
   }
 
-  private void useAttachApi() throws Exception {
+  private void useAttachApi(boolean hasManagementAgent) throws Exception {
     VirtualMachine vm = VirtualMachine.attach(pid());
     assertThat(vm.getSystemProperties()).containsEntry("sun.java.command", command);
+    if (hasManagementAgent) {
+      useManagementAgent(vm);
+    }
+    vm.detach();
+  }
+
+  private static void useManagementAgent(VirtualMachine vm) throws Exception {
     String address = vm.startLocalManagementAgent();
     assertThat(vm.getAgentProperties()).containsValue(address);
     try (JMXConnector jmx = JMXConnectorFactory.connect(new JMXServiceURL(address))) {
       assertThat(jmx.getMBeanServerConnection().getAttribute(new ObjectName("java.lang:type=Runtime"), "VmName"))
           .isEqualTo(vm.getSystemProperties().get("java.vm.name"));
     }
-    vm.detach();
   }
 
   private void answersAfterItsSocketsAreDeleted() throws Exception {

@@ -111,7 +111,7 @@ class ValuesTest extends ProgramTest {
     assertThat(recorded.mark("below a native method").getStackTrace().getFrames())
         .filteredOn(frame -> frame.getMethod().getName().equals("forName0"))
         .map(RecordedFrame::getType)
-        .containsExactly("Native");
+        .isEqualTo(run.vm().has(Trait.NATIVE_IMAGE) ? List.of() : List.of("Native")); // its builder resolves the call
   }
 
   private static int callerLine(RecordedEvent event) {

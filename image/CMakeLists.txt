@@ -1,0 +1,1 @@
+jfrnative_module(USES jni)

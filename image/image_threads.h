@@ -1,0 +1,44 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <memory>
+#include <mutex>
+
+#include "image/image_host.h"
+
+namespace jfrnative::image {
+
+// The platform threads that run. Thread-safe.
+class ImageThreads {
+ public:
+  explicit ImageThreads(ImageHost& host) : host_(host) {}
+
+  // On the thread itself.
+  void add(jdk::Java java, jobject thread);
+  void remove(jdk::Java java, jobject thread);
+
+  struct Running {
+    Key key;
+    pid_t os_id;
+    JNIEnv* env;  // good only in that thread's signal handler
+  };
+  std::vector<Running> running_java() const;
+  // A local reference, or null if it has ended.
+  jobject find(jdk::Java java, Key key) const;
+  // Of the thread with this id, if it runs or has recorded. Otherwise 0. Needs an IdScope.
+  Key constant_of(jdk::Java java, Key key) const;
+
+ private:
+  struct Thread {
+    jdk::GlobalRef object;
+    pid_t os_id;
+    JNIEnv* env;  // the image frees it once the thread is removed
+  };
+
+  ImageHost& host_;
+  mutable std::mutex mutex_;
+  HashMap<Key, std::shared_ptr<const Thread>> threads_;
+};
+
+}  // namespace jfrnative::image
