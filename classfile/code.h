@@ -29,6 +29,7 @@ enum Opcode : uint8_t {
   kI2l = 0x85,
   kIreturn = 0xAC,  // likewise
   kLreturn = 0xAD,
+  kAreturn = 0xB0,
   kReturn = 0xB1,
   kGetStatic = 0xB2,
   kGetField = 0xB4,

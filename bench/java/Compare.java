@@ -40,7 +40,8 @@ public final class Compare {
         reference = reference.subList(0, reference.indexOf("--"));
         String[] pairs = args[0].split(",");
         String[] scales = args[1].split(",");
-        String columns = reference.contains(BARE) ? " Not recording%s | jfrnative | Ratio |" : " HotSpot%s | jfrnative | Ratio |";
+        String name = reference.contains(BARE) ? "Not recording" : System.getProperty("reference", "HotSpot");
+        String columns = " " + name + "%s | jfrnative | Ratio |";
         System.out.print("| Workload | Unit |");
         for (String scale : scales) System.out.printf(columns, scales.length == 1 ? "" : ", size " + scale);
         System.out.println("\n|---|---|" + "--:|--:|--:|".repeat(scales.length));

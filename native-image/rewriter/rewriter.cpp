@@ -33,8 +33,7 @@ Bytes always_true(ByteView class_file, std::string_view method) {
 
 // HotSpot calls it for each event class that is retransformed, and it would run that class's initialiser.
 Bytes keep_retransformed_bytes(ByteView upcalls) {
-  constexpr uint8_t kAload = classfile::kIload + 4;
-  constexpr uint8_t kAreturn = classfile::kIreturn + 4;
+  using namespace classfile;
   constexpr uint8_t kBytesParameter = 5;
   return replace_body(upcalls, "onRetransform", {{kAload, kBytesParameter, kAreturn}, 1, kBytesParameter + 1});
 }
