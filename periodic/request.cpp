@@ -21,7 +21,7 @@ void Request::repeat(void (*take)(Request&)) {
 }
 
 void Request::write(std::span<const Field> fields, std::optional<Key> thread) {
-  sources.host.recorder().emit(type_, fields, {.start_ticks = ticks_, .thread = thread});
+  sources.host.recorder().emit(type_, fields, {.start_ticks = ticks_, .thread = thread}, &scratch_);
 }
 
 }  // namespace jfrnative::periodic

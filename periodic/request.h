@@ -44,6 +44,7 @@ class Request {
   int64_t ticks_;
   Kept<FixedEvents>& fixed_;
   FixedEvents* collected_ = nullptr;
+  EmitScratch scratch_;
 };
 
 template <void (*take)(Request&)>

@@ -100,7 +100,7 @@ void Recorder::sweep_if_due() {
   if (sweeper_.is_due() && sweeper_.begin(*host_)) storage_.wake_writer();
 }
 
-void Recorder::emit(EventType& type, std::span<const Field> fields, const Occurrence& occurrence) {
+void Recorder::emit(EventType& type, std::span<const Field> fields, const Occurrence& occurrence, EmitScratch* kept) {
   if (!type.enabled()) return;
   const Type& layout = *type.layout();
   if (occurrence.duration_ticks < type.threshold_ticks() && has_slot(layout, "duration")) return;
@@ -119,14 +119,20 @@ void Recorder::emit(EventType& type, std::span<const Field> fields, const Occurr
     stack = occurrence.stack ? *occurrence.stack : stacks_.current(*host_, thread, occurrence.skipped_frames);
   }
 
-  std::vector<std::string_view> names;
-  std::vector<Value> values;
+  EmitScratch own;
+  auto& [names, values, encoder] = kept != nullptr ? *kept : own;
+  const bool has_same_names = names.size() == fields.size() + 4 &&
+                              std::ranges::equal(fields, std::span(names).first(fields.size()), {}, &Field::name);
+  if (!has_same_names) encoder.reset();
+  names.clear();
+  values.clear();
   names.reserve(fields.size() + 4);
   values.reserve(fields.size() + 4);
   constants_.resolve(layout, fields, names, values);
   names.insert(names.end(), {"startTime", "duration", "eventThread", "stackTrace"});
   values.insert(values.end(), {start, occurrence.duration_ticks, thread_key, stack});
-  commit(Encoder(layout, names), values, MayWait::kYes);
+  if (!encoder) encoder.emplace(layout, names);
+  commit(*encoder, values, MayWait::kYes);
 }
 
 void Recorder::serve() {

@@ -19,6 +19,13 @@ struct Occurrence {
   int skipped_frames = 0;
 };
 
+// What one emit() can leave for the next of the same type, which saves half of its time if the fields are the same.
+struct EmitScratch {
+  std::vector<std::string_view> names;
+  std::vector<Value> values;
+  std::optional<Encoder> encoder;
+};
+
 // Holds the parts of the recorder together, and runs the thread that writes for them.
 class Recorder {
  public:
@@ -62,7 +69,7 @@ class Recorder {
   void emit(EventType& type, std::initializer_list<Field> fields, const Occurrence& occurrence = {}) {
     if (type.enabled()) emit(type, std::span(fields), occurrence);
   }
-  void emit(EventType& type, std::span<const Field> fields, const Occurrence& occurrence);
+  void emit(EventType& type, std::span<const Field> fields, const Occurrence& occurrence, EmitScratch* kept = nullptr);
   // Commits whatever the settings say. With MayWait::kNo it is safe in a signal handler.
   bool commit(const Encoder& encoder, std::span<const Value> values, MayWait may_wait) {
     return native_writer_.commit(encoder, values, may_wait);

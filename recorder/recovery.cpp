@@ -92,7 +92,7 @@ class OpenChunk {
       if (size > records.size() - done) break;
       const ByteView record = records.subspan(done, size);
       Reader in(record);
-      in.skip_varint();
+      in.skip_varints(1);
       const uint64_t id = in.varint();
       const auto ticks = static_cast<int64_t>(Reader(in).varint());
       if (in.remaining() == 0) break;

@@ -15,8 +15,9 @@ template <typename Visit>
   for (const Slot* end = slot + count; slot != end; slot++) {
     if (slot->kind == Slot::Kind::kReference) {
       visit(*slot->type, in.varint());
-    } else if (slot->kind >= Slot::Kind::kShort && slot->kind <= Slot::Kind::kLong) {
-      in.skip_varint();
+    } else if (slot->is_integer()) {
+      in.skip_varints(1 + slot->integers_next);
+      slot += slot->integers_next;
     } else if (slot->kind == Slot::Kind::kString) {
       const auto encoding = static_cast<StringEncoding>(in.byte());
       if (encoding == StringEncoding::kPooled) {

@@ -18,6 +18,9 @@ struct Slot {
   Kind kind;
   const Type* type;  // the pool of a reference or of a pooled string; an array's element
   std::string name;
+  uint32_t integers_next = 0;  // how many of the slots right after this one are integers
+
+  bool is_integer() const { return kind >= Kind::kShort && kind <= Kind::kLong; }
 };
 
 // A type as the running JDK lays it out. It never changes, and lives as long as the Schema.

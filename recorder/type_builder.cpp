@@ -72,6 +72,9 @@ class TypeBuilder {
     for (size_t i = 0; i < type.slots.size(); i++) {
       if (type.slots[i].kind >= Slot::Kind::kString) type.referring_slots = i + 1;
     }
+    for (size_t i = type.slots.size(); i > 1; i--) {
+      if (type.slots[i - 1].is_integer()) type.slots[i - 2].integers_next = 1 + type.slots[i - 1].integers_next;
+    }
     type.is_enumeration = type.slots.size() == 1 && type.slots[0].kind == Slot::Kind::kString &&
                           primitive == kPrimitives.end() && type.name != "jdk.types.Symbol";
   }

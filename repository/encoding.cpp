@@ -38,21 +38,6 @@ Bytes record_size_prefix(size_t body_size) {
   return prefix;
 }
 
-void Reader::skip_varints(uint64_t count) {
-  if (count > remaining()) return fail();
-  while (count > 0 && !failed_) {
-    uint64_t word = 0x80;
-    if (count >= sizeof word && remaining() >= sizeof word) std::memcpy(&word, next_, sizeof word);
-    if ((word & 0x8080808080808080) == 0) {
-      next_ += sizeof word;
-      count -= sizeof word;
-    } else {
-      skip_varint();
-      count--;
-    }
-  }
-}
-
 uint64_t Reader::big_endian(size_t size) {
   uint64_t value = 0;
   for (const uint8_t part : take(size)) value = value << 8 | part;

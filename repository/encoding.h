@@ -79,17 +79,24 @@ class Reader {
     return value | uint64_t{byte()} << 56;
   }
 
-  void skip_varint() {
-    if (std::endian::native == std::endian::little && remaining() >= kMaxVarintSize) {
+  // Takes eight bytes at a time, always from the start of a varint.
+  [[gnu::always_inline]] void skip_varints(uint64_t count) {
+    constexpr uint64_t kEachByte = 0x0101010101010101;
+    while (count > 0 && std::endian::native == std::endian::little && remaining() >= kMaxVarintSize) {
       uint64_t word = 0;
       std::memcpy(&word, next_, sizeof word);
-      next_ += std::countr_zero(~word & 0x8080808080808080) / 8 + 1;
-    } else {
-      varint();
+      const uint64_t last_bytes = ~word >> 7 & kEachByte;
+      const uint64_t ended_so_far = last_bytes * kEachByte;  // a count in each byte
+      const uint64_t ended = ended_so_far >> 56;
+      if (ended >= count) {
+        next_ += std::countr_zero((ended_so_far + (0x80 - count) * kEachByte) & kEachByte << 7) / 8 + 1;
+        return;
+      }
+      next_ += ended == 0 ? kMaxVarintSize : sizeof word - std::countl_zero(last_bytes) / 8;
+      count -= ended == 0 ? 1 : ended;
     }
+    for (; count > 0 && !failed_; count--) varint();
   }
-
-  void skip_varints(uint64_t count);
 
   ByteView take(uint64_t size) {
     if (size > remaining()) {

@@ -28,10 +28,10 @@ TEST(Varint, ReadsAndSkipsWhatWasWritten) {
     Bytes bytes;
     for (uint64_t& value : values) append_varint(bytes, value = random() >> (round % 2 == 0 ? random() % 64 : 57));
     Reader reading(bytes);
-    Reader skipping(bytes);
-    for (const uint64_t value : values) {
+    for (size_t count = 0; const uint64_t value : values) {
       ASSERT_EQ(reading.varint(), value);
-      skipping.skip_varint();
+      Reader skipping(bytes);
+      skipping.skip_varints(++count);
       ASSERT_EQ(skipping.position(), reading.position());
     }
     Reader all(bytes);
