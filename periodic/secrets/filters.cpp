@@ -21,6 +21,14 @@ void add_globs_of_file(std::string_view option, std::string_view path, std::vect
   }
 }
 
+// The first place, at `from` or later, where a part of a glob that begins with `first` could match.
+size_t next_start(char first, std::string_view text, size_t from) {
+  if (first == '?' || first == '*') return from;
+  const char wanted = lower_case(first);
+  while (from < text.size() && lower_case(text[from]) != wanted) from++;
+  return from;
+}
+
 }  // namespace
 
 bool matches_glob(std::string_view glob, std::string_view text) {
@@ -31,13 +39,14 @@ bool matches_glob(std::string_view glob, std::string_view text) {
     const bool has_more = in_glob < glob.size();
     if (has_more && glob[in_glob] == '*') {
       after_star = ++in_glob;
+      if (after_star == glob.size()) return true;
       star_took_until = in_text;
     } else if (has_more && (glob[in_glob] == '?' || lower_case(glob[in_glob]) == lower_case(text[in_text]))) {
       in_glob++;
       in_text++;
     } else if (after_star != 0) {
       in_glob = after_star;
-      in_text = ++star_took_until;
+      in_text = star_took_until = next_start(glob[after_star], text, star_took_until + 1);
     } else {
       return false;
     }
