@@ -13,6 +13,7 @@
 #include "repository/journal_log.h"
 #include "support/error.h"
 #include "support/pages.h"
+#include "support/spinning_mutex.h"
 
 namespace jfrnative {
 
@@ -108,7 +109,7 @@ class Constants {
   std::atomic<size_t> footprint_ = 0;
   std::atomic<size_t> growth_ = 0;
 
-  mutable std::mutex mutex_;
+  mutable SpinningMutex mutex_;
   std::unique_ptr<Arena> arena_ = std::make_unique<Arena>();  // collect() moves what stays to a new one
   Entries entries_;
   EntriesByContent by_content_;
