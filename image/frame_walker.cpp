@@ -13,7 +13,7 @@ uintptr_t return_address_under(uintptr_t sp) {
 
 }  // namespace
 
-int32_t FrameWalker::frame_size(JNIEnv* env, uintptr_t ip) {
+[[gnu::always_inline]] inline int32_t FrameWalker::frame_size(JNIEnv* env, uintptr_t ip) {
   std::atomic<uint64_t>& slot = sizes_[ip % kEntries];
   const uint64_t entry = slot.load(std::memory_order_relaxed);
   // The bits that choose the slot need not be kept.

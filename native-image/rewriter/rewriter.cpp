@@ -114,7 +114,8 @@ std::vector<jclass> classes_in(Java java, jobjectArray array) {
   return classes;
 }
 
-void rewrite_for_image(Java java, const std::vector<jclass>& jdk_classes, const std::vector<jclass>& event_classes) {
+void rewrite_for_image(Java java, const std::vector<jclass>& jdk_classes, const std::vector<jclass>& event_classes,
+                       const std::vector<jclass>& registered_later) {
   for (const char* glue : {periodic::kSecretMaskClass, kThrowableTracingClass, "jfrnative/NativeTask"}) {
     jdk::define_glue(java, glue, {});
   }
@@ -129,12 +130,14 @@ void rewrite_for_image(Java java, const std::vector<jclass>& jdk_classes, const 
   jdk::EventClasses counter;
   HashMap<std::string, jlong> ids;
   for (jclass type : event_classes) ids[java.class_name(type)] = counter.new_type_id();
+  HashSet<std::string> emptied;
+  for (jclass type : registered_later) emptied.insert(java.class_name(type));
   retransformer.run(event_classes, [&](jclass type, jobject loader, ByteView class_file) {
-    Bytes result = upcalls.instrument_at_load(java, ids.at(java.class_name(type)), true, java->GetSuperclass(type),
-                                              loader == nullptr, class_file);
-    if (std::ranges::equal(result, class_file))
-      warn("jdk.jfr refuses {}, so it records nothing", java.class_name(type));
-    return result;
+    const std::string name = java.class_name(type);
+    Bytes result =
+        upcalls.instrument_at_load(java, ids.at(name), true, java->GetSuperclass(type), loader == nullptr, class_file);
+    if (std::ranges::equal(result, class_file)) warn("jdk.jfr refuses {}, so it records nothing", name);
+    return emptied.contains(name) ? replace_body(result, "<clinit>", {{classfile::kReturn}}) : result;
   });
 }
 
@@ -143,10 +146,12 @@ void rewrite_for_image(Java java, const std::vector<jclass>& jdk_classes, const 
 
 extern "C" JNIEXPORT void JNICALL Java_jfrnative_image_Rewriter_retransform(JNIEnv* env, jclass /*rewriter*/,
                                                                             jobjectArray jdk_classes,
-                                                                            jobjectArray event_classes) {
+                                                                            jobjectArray event_classes,
+                                                                            jobjectArray registered_later) {
   using namespace jfrnative;
   try {
-    rewrite_for_image(env, classes_in(env, jdk_classes), classes_in(env, event_classes));
+    rewrite_for_image(env, classes_in(env, jdk_classes), classes_in(env, event_classes),
+                      classes_in(env, registered_later));
   } catch (const std::exception& failure) {
     const std::string cause = jdk::Java(env).describe(failure);
     env->ThrowNew(env->FindClass("java/lang/IllegalStateException"), cause.c_str());

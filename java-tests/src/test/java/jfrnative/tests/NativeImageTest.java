@@ -98,8 +98,16 @@ class NativeImageTest extends ProgramTest {
   }
 
   @VmTest
-  void classInitialisedInTheBuilder(Run run) {
-    assertThat(run.recording("classInitialisedInTheBuilder").events("test.Early")).hasSize(1);
+  void initialisers(Run run) {
+    Recorded recorded = run.recording("initialisers");
+    assertThat(recorded.marks()).containsExactly("buildtime runtime");
+    assertThat(recorded.events("test.Early")).hasSize(1);
+    assertThat(recorded.events("test.Late")).hasSize(1);
+  }
+
+  @VmTest
+  void typeIsKnownBeforeAnyRecording(Run run) {
+    assertThat(run.file("typeIsKnownBeforeAnyRecording.outcome")).isEmptyFile();
   }
 
   @VmTest

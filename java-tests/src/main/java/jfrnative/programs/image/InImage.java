@@ -2,6 +2,7 @@ package jfrnative.programs.image;
 
 import static jfrnative.programs.Mark.mark;
 import static jfrnative.programs.Scenarios.await;
+import static jfrnative.programs.Scenarios.checkEquals;
 import static jfrnative.programs.Scenarios.recorded;
 import static jfrnative.programs.Scenarios.scenario;
 
@@ -13,8 +14,10 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.locks.LockSupport;
 import jdk.jfr.Configuration;
 import jdk.jfr.Event;
+import jdk.jfr.EventType;
 import jdk.jfr.Name;
 import jdk.jfr.Recording;
+import jfrnative.programs.Mark;
 import jfrnative.programs.Scenarios;
 
 /** What a native image does in a way of its own. */
@@ -23,11 +26,20 @@ public final class InImage {
   public static final int EVENTS_PER_THREAD = 1 << 20;
   public static final long ALLOCATED_BYTES = 400 << 20;
 
+  private static final String IMAGE_CODE = "org.graalvm.nativeimage.imagecode";
+
   public static final class Ledger {}
 
   /** scripts/test-native-image has the builder initialise it. */
   @Name("test.Early")
-  static final class Early extends Event {}
+  static final class Early extends Event {
+    static final String WHEN = System.getProperty(IMAGE_CODE);
+  }
+
+  @Name("test.Late")
+  static final class Late extends Event {
+    static final String WHEN = System.getProperty(IMAGE_CODE);
+  }
 
   @Name("test.Numbered")
   static final class Numbered extends Event {
@@ -39,9 +51,11 @@ public final class InImage {
   private static volatile Object object;
 
   public static void main(String[] args) throws Exception {
+    scenario(
+        "typeIsKnownBeforeAnyRecording", () -> checkEquals("test.Mark", EventType.getEventType(Mark.class).getName()));
     recorded("defaultProfile", InImage::profile);
     recorded("locks", InImage::locks);
-    recorded("classInitialisedInTheBuilder", recording -> startAnd(recording, () -> new Early().commit()));
+    recorded("initialisers", recording -> startAnd(recording, InImage::initialisers));
     recorded("virtualThread", recording -> startAnd(recording, InImage::onVirtualThread));
     recorded("stackOverflow", InImage::overflow);
     scenario(
@@ -97,6 +111,12 @@ public final class InImage {
     synchronized (ledger) {
       ledger.notify();
     }
+  }
+
+  private static void initialisers() {
+    new Early().commit();
+    new Late().commit();
+    mark(Early.WHEN + " " + Late.WHEN);
   }
 
   private static void onVirtualThread() throws Exception {

@@ -1,34 +1,30 @@
 package jfrnative.image;
 
+import com.oracle.graal.pointsto.util.GraalAccess;
 import com.oracle.svm.hosted.classinitialization.ClassInitializationSupport;
-import java.lang.annotation.Annotation;
-import java.lang.reflect.AnnotatedElement;
 import java.lang.reflect.Field;
-import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
-import java.lang.reflect.Proxy;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
+import jdk.jfr.Event;
 import jdk.jfr.Registered;
-import jdk.jfr.SettingDefinition;
+import jdk.vm.ci.meta.ResolvedJavaMethod;
+import jdk.vm.ci.meta.ResolvedJavaType;
 import org.graalvm.nativeimage.Platform;
 import org.graalvm.nativeimage.Platforms;
 import org.graalvm.nativeimage.hosted.Feature.BeforeAnalysisAccess;
 import org.graalvm.nativeimage.hosted.RuntimeJNIAccess;
-import org.graalvm.nativeimage.hosted.RuntimeProxyCreation;
-import org.graalvm.nativeimage.hosted.RuntimeReflection;
 
-/** The event classes of the JDK and of the program, and what jdk.jfr reads of them by reflection. */
+/** The event classes of the JDK and of the program. */
 @Platforms(Platform.HOSTED_ONLY.class)
 final class EventClasses {
   private static final String STATE = "eventConfiguration";
-  private static final Set<Class<?>> KNOWN_ANNOTATIONS = ConcurrentHashMap.newKeySet();
+  // In bytes: ldc_w, invokestatic, HotSpot's padding and return. Storing anything would take four more.
+  private static final int SIZE_OF_REGISTERING = 9;
 
   private final List<Class<?>> classes;
+  private final List<Class<?>> registeredLater;
 
   EventClasses(List<? extends Class<?>> onClassPath) {
     classes =
@@ -39,6 +35,7 @@ final class EventClasses {
             .distinct()
             .sorted(Comparator.comparing(Class::getName))
             .toList();
+    registeredLater = classes.stream().filter(EventClasses::onlyRegisters).toList();
   }
 
   /** Null if the class is abstract or overrides a method of Event, or if the class path lacks one that it needs. */
@@ -60,17 +57,38 @@ final class EventClasses {
     return classes.stream().map(type -> type.getName().replace('.', '/')).toList();
   }
 
-  /** Returns the names of those that register themselves in the builder alone, since they are initialised there. */
-  List<String> register(BeforeAnalysisAccess access) {
-    List<String> initializedEarly = new ArrayList<>();
+  /**
+   * Those whose initialiser does nothing but register them. It is emptied, since registering takes milliseconds that
+   * a program which does not record should not spend. EarlyEvents registers them instead.
+   */
+  List<Class<?>> registeredLater() {
+    return registeredLater;
+  }
+
+  private static boolean onlyRegisters(Class<?> type) {
+    ResolvedJavaMethod initializer = resolve(type).getClassInitializer();
+    return registersItself(type) && initializer != null && initializer.getCodeSize() <= SIZE_OF_REGISTERING
+        && supertypesOf(type).allMatch(EventClasses::runsNoCodeOfTheProgram);
+  }
+
+  private static boolean runsNoCodeOfTheProgram(Class<?> type) {
+    return type.getClassLoader() == null || (resolve(type).getClassInitializer() == null
+        && supertypesOf(type).allMatch(EventClasses::runsNoCodeOfTheProgram));
+  }
+
+  private static Stream<Class<?>> supertypesOf(Class<?> type) {
+    return Stream.concat(Stream.ofNullable(type.getSuperclass()), Stream.of(type.getInterfaces()));
+  }
+
+  private static ResolvedJavaType resolve(Class<?> type) {
+    return GraalAccess.getOriginalProviders().getMetaAccess().lookupJavaType(type);
+  }
+
+  void register(BeforeAnalysisAccess access) {
     for (Class<?> type : classes) {
       access.registerFieldValueTransformer(stateOf(type), (receiver, buildersState) -> null);
       access.registerReachabilityHandler(during -> registerEvent(type), type);
-      if (registersItself(type) && ClassInitializationSupport.singleton().maybeInitializeAtBuildTime(type)) {
-        initializedEarly.add(type.getName());
-      }
     }
-    return initializedEarly;
   }
 
   private static boolean registersItself(Class<?> type) {
@@ -78,60 +96,15 @@ final class EventClasses {
     return type.getClassLoader() != null && registered != null && registered.value();
   }
 
-  private static void registerEvent(Class<?> type) {
+  private void registerEvent(Class<?> type) {
+    boolean isInitializedHere = ClassInitializationSupport.singleton().maybeInitializeAtBuildTime(type);
+    if (registeredLater.contains(type) || (isInitializedHere && registersItself(type))) {
+      EarlyEvents.add(type.asSubclass(Event.class));
+    }
     RuntimeJNIAccess.register(type);
     RuntimeJNIAccess.register(stateOf(type));
     for (Class<?> each = type; each != Object.class; each = each.getSuperclass()) {
-      registerMembers(each);
-    }
-  }
-
-  static void registerMembers(Class<?> type) {
-    registerAnnotationsOf(type);
-    RuntimeReflection.registerAllDeclaredFields(type);
-    RuntimeReflection.register(type.getDeclaredFields());
-    RuntimeReflection.registerAllDeclaredMethods(type);
-    Stream.of(type.getDeclaredFields()).forEach(EventClasses::registerAnnotationsOf);
-    for (Method method : type.getDeclaredMethods()) {
-      if (method.isAnnotationPresent(SettingDefinition.class) && method.getParameterCount() == 1) {
-        Class<?> control = method.getParameterTypes()[0];
-        registerAnnotationsOf(method);
-        registerAnnotationsOf(control);
-        RuntimeReflection.registerAllDeclaredConstructors(control);
-        RuntimeReflection.register(control.getDeclaredConstructors());
-      }
-    }
-  }
-
-  static void registerAnnotationsOf(AnnotatedElement element) {
-    if (element instanceof Class<?> type) {
-      RuntimeReflection.register(type);
-    }
-    for (Annotation annotation : element.getAnnotations()) {
-      registerAnnotation(annotation.annotationType());
-    }
-  }
-
-  /** jdk.jfr calls an annotation's methods through the class of its proxy. */
-  @SuppressWarnings("deprecation")
-  static void registerAnnotation(Class<?> type) {
-    if (!KNOWN_ANNOTATIONS.add(type)) {
-      return;
-    }
-    registerAnnotationsOf(type);
-    RuntimeReflection.registerAllDeclaredMethods(type);
-    RuntimeReflection.register(type.getDeclaredMethods());
-    RuntimeProxyCreation.register(type);
-    Class<?> proxy = Proxy.getProxyClass(type.getClassLoader(), type);
-    for (Method method : type.getDeclaredMethods()) {
-      registerAnnotationsOf(method);
-      Stream.of(proxy.getMethods())
-          .filter(own -> own.getName().equals(method.getName()))
-          .forEach(RuntimeReflection::register);
-      Class<?> repeated = method.getReturnType().getComponentType();
-      if (repeated != null && repeated.isAnnotation()) {
-        registerAnnotation(repeated);
-      }
+      EventReflection.registerMembers(each);
     }
   }
 }

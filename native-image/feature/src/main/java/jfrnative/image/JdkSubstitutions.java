@@ -1,7 +1,9 @@
 package jfrnative.image;
 
+import com.oracle.svm.core.AlwaysInline;
 import com.oracle.svm.core.SubstrateUtil;
 import com.oracle.svm.core.annotate.Alias;
+import com.oracle.svm.core.annotate.AnnotateOriginal;
 import com.oracle.svm.core.annotate.RecomputeFieldValue;
 import com.oracle.svm.core.annotate.RecomputeFieldValue.Kind;
 import com.oracle.svm.core.annotate.Substitute;
@@ -68,10 +70,32 @@ final class JdkSubstitutions {
     static void ensureWithIllegalStateException() {}
   }
 
+  @TargetClass(className = "jdk.jfr.internal.MetadataRepository")
+  static final class Metadata {
+    @Alias private static Metadata instance;
+
+    @Substitute
+    static Metadata getInstance() {
+      if (instance != null) { // it is null while it is made
+        EarlyEvents.registerOnce(instance);
+      }
+      return instance;
+    }
+  }
+
   @TargetClass(EventWriter.class)
   static final class Writer {
     @Alias
     Writer(long start, long max, long thread, boolean isValid, boolean pins, boolean isExcluded) {}
+
+    // The compiler would make three calls for each number.
+    @AnnotateOriginal
+    @AlwaysInline("On the path of every field.")
+    private native boolean isValidForSize(int size);
+
+    @AnnotateOriginal
+    @AlwaysInline("On the path of every field.")
+    private native void putUncheckedLong(long value);
   }
 
   @TargetClass(className = "jdk.jfr.internal.StringWriter")
@@ -100,12 +124,11 @@ final class JdkSubstitutions {
     }
   }
 
-  /** jdk.jfr calls it once, when it has registered the JDK's events. */
+  /** Sets the flags without reflection. */
   @TargetClass(className = "jdk.internal.event.JFRTracing")
   static final class Tracing {
     @Substitute
     static void enable() {
-      Startup.registerEventsInitializedEarly();
       Throwables.jfrTracing = true;
       FileInput.jfrTracing = true;
       FileOutput.jfrTracing = true;

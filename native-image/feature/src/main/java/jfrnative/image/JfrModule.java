@@ -72,13 +72,13 @@ final class JfrModule {
     for (String name : List.of("jdk.jfr", "jdk.jfr.internal", "jdk.jfr.events")) {
       for (Class<?> type : classesIn("jdk.jfr", name)) {
         if (type.isAnnotation()) {
-          EventClasses.registerAnnotation(type);
+          EventReflection.registerAnnotation(type);
         } else if (name.endsWith("events")) {
-          EventClasses.registerMembers(type);
+          EventReflection.registerMembers(type);
         }
       }
     }
-    classesIn("jdk.jfr", "jdk.jfr.internal.settings").forEach(EventClasses::registerAnnotationsOf);
+    classesIn("jdk.jfr", "jdk.jfr.internal.settings").forEach(EventReflection::registerAnnotationsOf);
     for (Class<?> type : classesIn("jdk.jfr", "jdk.jfr.internal.jfc.model")) {
       RuntimeReflection.register(type.getDeclaredConstructors());
     }

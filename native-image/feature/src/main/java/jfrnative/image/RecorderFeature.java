@@ -7,10 +7,10 @@ import com.oracle.svm.core.jfr.JfrFeature;
 import com.oracle.svm.core.thread.ThreadListenerSupport;
 import com.oracle.svm.core.util.UserError;
 import com.oracle.svm.hosted.FeatureImpl.BeforeAnalysisAccessImpl;
+import com.oracle.svm.hosted.FeatureImpl.BeforeImageWriteAccessImpl;
 import com.oracle.svm.hosted.FeatureImpl.FeatureAccessImpl;
 import com.oracle.svm.hosted.c.NativeLibraries;
 import java.nio.file.Path;
-import java.util.List;
 import org.graalvm.nativeimage.hosted.Feature;
 import org.graalvm.nativeimage.hosted.RuntimeClassInitialization;
 
@@ -34,7 +34,7 @@ public final class RecorderFeature implements Feature {
     refuseWhatCannotWork();
     libraries = Rewriter.unpackLibraries();
     events = new EventClasses(((FeatureAccessImpl) access).findSubclasses(jdk.jfr.Event.class));
-    Rewriter.rewrite(libraries, events.all());
+    Rewriter.rewrite(libraries, events);
     RuntimeClassInitialization.initializeAtBuildTime(getClass().getPackageName());
     JfrModule.initializeAtRunTime();
   }
@@ -68,8 +68,8 @@ public final class RecorderFeature implements Feature {
     linked.addStaticNonJniLibrary("jfrnative");
     linked.addDynamicNonJniLibrary("m");
 
-    List<String> builtIn = events.register(access);
-    Startup.configure(events.names(), builtIn, JfrModule.nativeMethods(), JfrModule.configurations());
+    events.register(access);
+    Startup.configure(events.names(), JfrModule.nativeMethods(), JfrModule.configurations());
     JfrModule.register();
     JniTable.register(access);
     ProcessListing.register(access);
@@ -79,5 +79,14 @@ public final class RecorderFeature implements Feature {
   @Override
   public void afterCompilation(AfterCompilationAccess access) {
     InlinedCodeBuilder.fill(access);
+  }
+
+  /** So that the image needs no shared library for the C++ code. */
+  @Override
+  public void beforeImageWrite(BeforeImageWriteAccess access) {
+    ((BeforeImageWriteAccessImpl) access).registerLinkerInvocationTransformer(linker -> {
+      linker.addNativeLinkerOption("-static-libgcc");
+      return linker;
+    });
   }
 }

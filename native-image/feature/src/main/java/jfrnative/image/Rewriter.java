@@ -37,7 +37,7 @@ final class Rewriter {
   }
 
   @SuppressWarnings("restricted")
-  static void rewrite(Path libraries, List<Class<?>> eventClasses) {
+  static void rewrite(Path libraries, EventClasses events) {
     Class<?>[] jdkClasses =
         Stream.of("jdk.jfr.internal.JVMUpcalls", "jdk.jfr.internal.JVMSupport", "jdk.jfr.internal.RepositoryChunk",
                 "jdk.jfr.internal.StringPool", "jdk.jfr.internal.event.EventWriter",
@@ -46,11 +46,11 @@ final class Rewriter {
             .toArray(Class<?>[]::new);
     try {
       System.load(libraries.resolve(REWRITER).toString());
-      retransform(jdkClasses, eventClasses.toArray(Class<?>[]::new));
+      retransform(jdkClasses, events.all().toArray(Class<?>[]::new), events.registeredLater().toArray(Class<?>[]::new));
     } catch (IllegalStateException | UnsatisfiedLinkError e) {
       throw UserError.abort(e, "jfrnative: %s", e.getMessage());
     }
   }
 
-  private static native void retransform(Class<?>[] jdkClasses, Class<?>[] eventClasses);
+  private static native void retransform(Class<?>[] jdkClasses, Class<?>[] eventClasses, Class<?>[] registeredLater);
 }

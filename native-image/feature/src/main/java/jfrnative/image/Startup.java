@@ -9,8 +9,6 @@ import com.oracle.svm.core.jni.JNIThreadLocalEnvironment;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import jdk.jfr.Event;
-import jdk.jfr.FlightRecorder;
 import org.graalvm.nativeimage.ImageSingletons;
 import org.graalvm.nativeimage.Platform;
 import org.graalvm.nativeimage.Platforms;
@@ -27,14 +25,12 @@ final class Startup implements RuntimeSupport.Hook {
   static Map<String, String> configurations;
 
   private static String[] eventClasses;
-  private static List<String> initializedEarly;
   private static String[] nativeMethods;
   private static List<String> recorderWords = List.of();
 
   @Platforms(Platform.HOSTED_ONLY.class)
-  static void configure(List<String> events, List<String> early, List<String> natives, Map<String, String> files) {
+  static void configure(List<String> events, List<String> natives, Map<String, String> files) {
     eventClasses = events.toArray(String[]::new);
-    initializedEarly = early;
     nativeMethods = natives.toArray(String[]::new);
     configurations = files;
   }
@@ -76,15 +72,5 @@ final class Startup implements RuntimeSupport.Hook {
   static void bindRecorder(Class<?> jvm) {
     Natives.bindRecorder(jvm, nativeMethods, eventClasses);
     EventPaths.prepare();
-  }
-
-  static void registerEventsInitializedEarly() {
-    for (String name : initializedEarly) {
-      try {
-        FlightRecorder.register(Class.forName(name).asSubclass(Event.class));
-      } catch (ClassNotFoundException unreachable) {
-        continue;
-      }
-    }
   }
 }
