@@ -15,6 +15,10 @@ class Upcalls {
   // Empties the cache from which Java takes the keys of strings.
   void reset_string_pool(Java java) const;
 
+  // After each rotation. Before it could stream, jdk.jfr named a finished chunk by the millisecond, and replaced any
+  // other of that name.
+  void keep_chunk_names_apart() const;
+
   // The bytes that jdk.jfr wants a class to have, when it is retransformed or before it is first defined.
   // Without `force`, an event that is disabled keeps its empty methods.
   Bytes instrument_again(Java java, jlong type_id, jclass type, ByteView class_file) const;
@@ -22,11 +26,18 @@ class Upcalls {
                            ByteView class_file) const;
 
  private:
-  Bytes instrument(Java java, const char* name, jlong type_id, jboolean force, bool in_boot_loader, jclass type,
-                   ByteView bytes) const;
+  struct Request {
+    jlong type_id;
+    jclass type;
+    bool force = false;
+    bool in_boot_loader = false;
+  };
+
+  Bytes instrument(Java java, const char* name, const Request& request, ByteView bytes) const;
 
   GlobalRef upcalls_;
   bool takes_boot_flag_;
+  bool can_stream_;
   const char* monitor_name_;
   const char* reset_descriptor_;
 };

@@ -1,6 +1,4 @@
 // The natives that make the recorder, start and stop it, and move it from chunk to chunk.
-#include <thread>
-
 #include "jni/natives.h"
 #include "jni/runtime.h"
 #include "repository/folders.h"
@@ -75,9 +73,7 @@ void jfr_set_output(JNIEnv* env, jclass /*jvm*/, jstring path) {
       runtime.host->threads().refresh_names(java);
     }
     runtime.recorder.set_output(java.native_path(path));
-    // JDK 11, which has no such type, may name a finished chunk by the millisecond, and replaces one of that name.
-    if (runtime.recorder.schema().core().chunk_header == nullptr)
-      std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    runtime.host->upcalls().get(java).keep_chunk_names_apart();
   });
 }
 

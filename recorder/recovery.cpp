@@ -44,11 +44,8 @@ class OpenChunk {
       complain(fmt::format("{} is missing or damaged from byte {} on", path, writer.file().header().size));
     }
     const uint64_t written_events = report_.events;
-    journal_.read_blocks([&](ByteView events) {
-      const ByteView whole = whole_records(events, nullptr);
-      if (whole.size() != events.size()) complain("a buffer of the journal is damaged, and its end is left out");
-      writer.write_events({&whole, 1});
-    });
+    journal_.read_blocks([&](ByteView events) { copy_buffer(events, writer); });
+    if (untyped_events_ > 0) complain(fmt::format("events of unknown types are left out: {}", untyped_events_));
     report_.events_from_buffers = report_.events - written_events;
     const uint64_t elapsed = std::min(static_cast<uint64_t>(last_ticks_) - position.chunk_start.ticks, kLongestChunk);
     writer.publish({static_cast<int64_t>(position.chunk_start.epoch_nanos + elapsed), last_ticks_},
@@ -112,6 +109,23 @@ class OpenChunk {
     return records.first(done);
   }
 
+  // A disk that stalls can keep a new type out of the journal, which is no reason to lose the events after its own.
+  void copy_buffer(ByteView events, ChunkWriter& writer) {
+    for (;; untyped_events_++) {
+      const ByteView whole = whole_records(events, nullptr);
+      writer.write_events({&whole, 1});
+      events = events.subspan(whole.size());
+      if (events.empty()) return;
+      Reader next(events);
+      const uint64_t size = next.varint();
+      const uint64_t id = next.varint();
+      if (size < 2 || size > events.size() || id <= kCheckpointTypeId || schema_.find(id) != nullptr) {
+        return complain("a buffer of the journal is damaged, and its end is left out");
+      }
+      events = events.subspan(size);
+    }
+  }
+
   void copy_written_part(const std::string& path, ChunkWriter& writer) {
     Mapping chunk;
     try {
@@ -134,6 +148,7 @@ class OpenChunk {
   Constants constants_{schema_};
   MetadataCheck metadata_check_;
   int64_t last_ticks_ = 0;
+  uint64_t untyped_events_ = 0;
   bool has_bad_record_ = false;
 };
 

@@ -14,8 +14,9 @@ target_compile_definitions(capi-tests PRIVATE FIXTURE_CLASSES="${classes}" MINIV
                            LIBRARY="$<TARGET_FILE:jfrnative>" FIND_JDK="${PROJECT_SOURCE_DIR}/scripts/jdk")
 
 # A process has one VM and one recorder, so each kind of VM gets a run of its own.
-add_test(NAME capi COMMAND capi-tests --gtest_brief=1 --gtest_filter=-Callbacks.*:Exhaustion.*:Tools.*)
+add_test(NAME capi COMMAND capi-tests --gtest_brief=1 --gtest_filter=-Callbacks.*:Crash.*:Exhaustion.*:Tools.*)
 add_test(NAME capi-callbacks COMMAND capi-tests --gtest_brief=1 --gtest_filter=Callbacks.*)
 add_test(NAME capi-tools COMMAND capi-tests --gtest_brief=1 --gtest_filter=Tools.*)
+add_test(NAME capi-crash COMMAND capi-tests --gtest_brief=1 --gtest_filter=Crash.*)
 add_test(NAME capi-agent-25 COMMAND capi-tests --gtest_brief=1 --gtest_filter=Events.*:Misuse.*:Exhaustion.*)
 set_tests_properties(capi-agent-25 PROPERTIES ENVIRONMENT AGENT_ON_JDK=25)

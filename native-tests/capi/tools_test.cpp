@@ -53,5 +53,18 @@ TEST(Tools, GetTheVmsCodeAndCounters) {
   EXPECT_THAT(output, testing::HasSubstr("java.test.used=4711"));
 }
 
+TEST(Crash, LeavesTheRecordingInAFile) {
+  const TemporaryDirectory directory;
+  recording_env();
+  const jfrnative_event* event = declare("vm.LastWords", {{"text", JFRNATIVE_STRING}});
+  probe("start", "");
+  EXPECT_OK(commit(event, {jfrnative_text("out of luck")}));
+  ASSERT_EQ(chdir(directory.path().c_str()), 0);
+  jfrnative_on_crash();
+  const auto [code, output] = run_shell(fmt::format("'{}/bin/jfr' print hs_err_pid{}.jfr", jdk_home("17"), getpid()));
+  EXPECT_THAT(output, testing::HasSubstr("out of luck"));
+  probe("stop", "vm.");
+}
+
 }  // namespace
 }  // namespace jfrnative

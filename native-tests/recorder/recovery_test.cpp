@@ -139,6 +139,19 @@ TEST_F(DamagedRecording, KeepsTheChunksAfterTheDamage) {
   EXPECT_THAT(salvaged(first.replace(300, 200, 200, '\0') + second, 1), ElementsAre("2", "3"));
 }
 
+TEST(Recovery, PassesOverAnEventWhoseTypeTheJournalLacks) {
+  FakeVm vm;
+  vm.start();
+  vm.emit(1);
+  Type unknown = *vm.sample.layout();
+  unknown.id += 1000;
+  ASSERT_TRUE(vm.recorder.commit(Encoder(unknown, {}), {}, MayWait::kYes));
+  vm.emit(2);
+  const RecoveryReport report = recover(vm.repository, File(vm.scratch / "out", O_WRONLY | O_CREAT));
+  EXPECT_THAT(report.problems, ElementsAre("events of unknown types are left out: 1"));
+  EXPECT_THAT(indexes_in(vm.scratch / "out"), ElementsAre("1", "2"));
+}
+
 TEST(Recovery, OpensTheJournalOfVersion1) {
   const TemporaryDirectory scratch;
   const RecoveryReport report = recover(SAMPLES "/journal-v1", File(scratch / "out", O_WRONLY | O_CREAT));
