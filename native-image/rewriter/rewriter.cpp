@@ -129,7 +129,14 @@ void rewrite_for_image(Java java, const std::vector<jclass>& jdk_classes, const 
   // The image counts in the same way.
   jdk::EventClasses counter;
   HashMap<std::string, jlong> ids;
-  for (jclass type : event_classes) ids[java.class_name(type)] = counter.new_type_id();
+  for (jclass type : event_classes) {
+    const jdk::LocalFrame frame(java);
+    ids[java.class_name(type)] = counter.new_type_id();
+    // The builder links the new code, which uses jdk.jfr's internal classes.
+    for (const char* opener : {"addReadEdge", "addInternalEventExport"}) {
+      java.call_static<void>("jdk/jfr/internal/SecuritySupport", opener, "(Ljava/lang/Class;)V", type);
+    }
+  }
   HashSet<std::string> emptied;
   for (jclass type : registered_later) emptied.insert(java.class_name(type));
   retransformer.run(event_classes, [&](jclass type, jobject loader, ByteView class_file) {
