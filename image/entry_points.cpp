@@ -145,6 +145,10 @@ JNIEXPORT bool jfrnative_image_is_long_enough(image::ImageEvents::Timed kind, jl
   return the_image != nullptr && the_image->events.is_long_enough(kind, start);
 }
 
+JNIEXPORT void jfrnative_image_thread_has_exited(jlong thread) {
+  if (the_image != nullptr) the_image->threads.forget_env(thread);
+}
+
 JNIEXPORT void jfrnative_image_collected(jlong id, const char* cause, bool is_complete, jlong start, jlong used_before,
                                          jlong committed_before, jlong used, jlong committed) {
   try {

@@ -50,6 +50,10 @@ std::vector<Key> ImageSamples::list(jdk::Java /*java*/, SampleKind kind) {
   if (kind != SampleKind::kJava) return keys;
   listed_.clear();
   for (const ImageThreads::Running& thread : threads_.running_java()) listed_[keys.emplace_back(thread.key)] = thread;
+  // One that has ended will never answer.
+  for (auto next = asked_.begin(); next != asked_.end();) {
+    next = listed_.contains(next->second) ? std::next(next) : asked_.erase(next);
+  }
   return keys;
 }
 

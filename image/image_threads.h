@@ -17,6 +17,8 @@ class ImageThreads {
   // On the thread itself.
   void add(jdk::Java java, jobject thread);
   void remove(jdk::Java java, jobject thread);
+  // Before the image frees it. Calls no JNI.
+  void forget_env(Key key);
 
   struct Running {
     Key key;
@@ -33,12 +35,12 @@ class ImageThreads {
   struct Thread {
     jdk::GlobalRef object;
     pid_t os_id;
-    JNIEnv* env;  // the image frees it once the thread is removed
+    JNIEnv* env;  // under mutex_; null once it is freed
   };
 
   ImageHost& host_;
   mutable std::mutex mutex_;
-  HashMap<Key, std::shared_ptr<const Thread>> threads_;
+  HashMap<Key, std::shared_ptr<Thread>> threads_;
 };
 
 }  // namespace jfrnative::image

@@ -39,6 +39,9 @@ final class Natives {
   @CFunction(value = "jfrnative_image_allocated", transition = NO_TRANSITION)
   static native boolean allocated(IsolateThread env, CodePointer ip, Pointer sp, long thread, long type, long bytes);
 
+  @CFunction(value = "jfrnative_image_thread_has_exited", transition = NO_TRANSITION)
+  static native void threadHasExited(long thread);
+
   static native void bindRecorder(Class<?> jvm, String[] natives, String[] eventClasses);
 
   static native Object writerUnlessNested();

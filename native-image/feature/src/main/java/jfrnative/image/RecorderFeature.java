@@ -73,7 +73,11 @@ public final class RecorderFeature implements Feature {
     JfrModule.register();
     JniTable.register(access);
     ProcessListing.register(access);
-    RuntimeSupport.getRuntimeSupport().addStartupHook(new Startup());
+    if (SubstrateOptions.ParseRuntimeOptions.getValue()) {
+      RuntimeSupport.getRuntimeSupport().addStartupHook(new Startup());
+    } else { // such an image leaves it to the program to run those hooks
+      RuntimeSupport.getRuntimeSupport().addInitializationHook(new Startup());
+    }
   }
 
   @Override

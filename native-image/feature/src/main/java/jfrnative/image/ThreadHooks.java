@@ -4,12 +4,14 @@ import com.oracle.svm.core.Uninterruptible;
 import com.oracle.svm.core.jdk.InternalVMMethod;
 import com.oracle.svm.core.snippets.KnownIntrinsics;
 import com.oracle.svm.core.stack.StackOverflowCheck;
+import com.oracle.svm.core.thread.JavaThreads;
 import com.oracle.svm.core.thread.PlatformThreads;
 import com.oracle.svm.core.thread.ThreadListener;
 import com.oracle.svm.core.thread.VMOperation;
 import com.oracle.svm.core.thread.VMThreads;
 import com.oracle.svm.core.threadlocal.FastThreadLocalFactory;
 import com.oracle.svm.core.threadlocal.FastThreadLocalInt;
+import org.graalvm.nativeimage.IsolateThread;
 
 /** Tells the library of each platform thread, and knows when a thread may call it through JNI. */
 @InternalVMMethod
@@ -44,7 +46,7 @@ final class ThreadHooks implements ThreadListener {
 
   @Override
   public void beforeThreadRun() {
-    if (hasBegun) {
+    if (hasBegun && IS_ANNOUNCED.get() == 0) {
       announce();
     }
   }
@@ -58,6 +60,13 @@ final class ThreadHooks implements ThreadListener {
   @Uninterruptible(reason = "The interface asks for it.")
   public void afterThreadRun() {
     leaveUninterruptibleCode();
+  }
+
+  /** Unlike the call through JNI, this cannot fail for lack of memory. */
+  @Override
+  @Uninterruptible(reason = "The interface asks for it.")
+  public void afterThreadExit(IsolateThread isolateThread, Thread thread) {
+    Natives.threadHasExited(JavaThreads.getThreadId(thread));
   }
 
   @Uninterruptible(reason = "The thread can still run Java.", calleeMustBe = false)
