@@ -1,6 +1,8 @@
 // The natives that tell of the process and the machine, and those that log.
 #include <unistd.h>
 
+#include <thread>
+
 #include "jni/natives.h"
 #include "jni/runtime.h"
 #include "periodic/machine.h"
@@ -22,8 +24,18 @@ jdouble jfr_time_conv_factor(JNIEnv* /*env*/, jclass /*jvm*/) {
   return jfrnative::kTicksPerSecond / 1e9;
 }
 
+// Java asks only so as to begin each chunk in a new millisecond, and sleeps a whole one if the answer is in the same as
+// the last. Waiting for just the rest of it is shorter.
 jlong jfr_nanos_now(JNIEnv* /*env*/, jclass /*jvm*/) {
-  return jfrnative::Clock::epoch_nanos();
+  using namespace std::chrono;
+  static std::atomic<milliseconds> last{};
+  nanoseconds now(jfrnative::Clock::epoch_nanos());
+  if (floor<milliseconds>(now) == last.load()) {
+    std::this_thread::sleep_for(last.load() + 1ms - now);
+    now = nanoseconds(jfrnative::Clock::epoch_nanos());
+  }
+  last = floor<milliseconds>(now);
+  return now.count();
 }
 
 // A debug build of HotSpot has extra events, and we have none.

@@ -23,6 +23,8 @@ public final class Compare {
     private static final List<String> YARDSTICK = List.of("plain", "text", "stack16", "stack56", "threads8", "dump");
     private static final List<String> OF_ONE_SIZE =
             List.of("disabled", "stream-latency", "dump", "dump-tmpfs", "jcmd-start", "launch", "idle-launch");
+    /** These get five times as many pairs. */
+    private static final List<String> SHORT_AND_NOISY = List.of("launch", "idle-launch", "idle-classes");
     /** Workloads that are others under flags. */
     private static final Map<String, List<String>> VARIANTS = Map.of(
             "interpreted", List.of("-Xint", "Wide", "few-stacks"),
@@ -53,6 +55,7 @@ public final class Compare {
                 List<Run> theirRuns = new ArrayList<>();
                 List<Run> ourRuns = new ArrayList<>();
                 int count = size > 0 && OF_ONE_SIZE.contains(workload) ? 0 : Integer.parseInt(pairs[size]);
+                if (SHORT_AND_NOISY.contains(workload)) count *= 5;
                 for (int pair = 0; pair < count; pair++) {
                     theirRuns.add(measure(reference, workload, scales[size]));
                     ourRuns.add(measure(ours, workload, scales[size]));
