@@ -8,11 +8,6 @@
 namespace jfrnative {
 
 std::string to_utf8(std::u16string_view text) {
-  if (std::ranges::all_of(text, [](char16_t unit) { return unit < 0x80; })) {
-    std::string ascii(text.size(), '\0');
-    std::ranges::transform(text, ascii.begin(), [](char16_t unit) { return static_cast<char>(unit); });
-    return ascii;
-  }
   std::string result;
   result.reserve(text.size());
   for (size_t i = 0; i < text.size(); i++) {

@@ -46,7 +46,7 @@ void take_heap_pool_usage(Request& request) {
 
 void take_gc_configuration(Request& request) {
   const Flags& flags = request.sources.flags();
-  const hotspot::Collectors collectors = hotspot::name_collectors(*request.sources.vm);
+  static const hotspot::Collectors collectors = hotspot::name_collectors(*request.sources.vm);
   request.emit({{"youngCollector", collectors.young},
                 {"oldCollector", collectors.old},
                 {"parallelGCThreads", flags.value("ParallelGCThreads")},
