@@ -54,7 +54,7 @@ void create(JavaVM* vm, jfrnative_callbacks callbacks, std::vector<std::string> 
   static std::mutex mutex;
   const std::lock_guard lock(mutex);
   if (jni::Runtime::instance() != nullptr) throw Misuse(JFRNATIVE_ERROR_ORDER, "there already is a recorder");
-  if (jni::Runtime::has_recorder(hotspot::VmStructs::find(vm))) {
+  if (jni::Runtime::has_recorder(jni::Runtime::find_hotspot(vm))) {
     throw Error("this VM has a recorder of its own, which jfrnative replaces only when it is loaded by -agentpath");
   }
   jni::Runtime& made = jni::Runtime::create(vm, nullptr, std::move(words), [&](Recorder& recorder) {

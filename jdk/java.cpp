@@ -130,7 +130,10 @@ Bytes Java::bytes(jobject byte_array) const {
 
 std::optional<std::string> Java::property(std::string_view key) const {
   const LocalFrame frame(*this);
-  return optional_text(call(properties(), "getProperty", "(Ljava/lang/String;)Ljava/lang/String;", new_string(key)));
+  constexpr const char* kDescriptor = "(Ljava/lang/String;)Ljava/lang/String;";
+  // An image works each property out when it is first asked for, and some take long.
+  return optional_text(in_native_image ? call_static("java/lang/System", "getProperty", kDescriptor, new_string(key))
+                                       : call(properties(), "getProperty", kDescriptor, new_string(key)));
 }
 
 jobject Java::properties() const {

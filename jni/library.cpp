@@ -83,7 +83,7 @@ std::vector<std::string> read_option_words(jdk::Java java, std::string_view agen
   const auto add = [&](std::string_view text) { std::ranges::move(options::split_words(text), back_inserter(words)); };
   if (const char* variable = std::getenv("JFRNATIVE_OPTIONS")) add(variable);
   // HotSpot follows or refuses these itself. Another VM may only list them.
-  if (!hotspot::VmStructs::find(java.vm())) {
+  if (!Runtime::find_hotspot(java.vm())) {
     std::ranges::copy_if(tooling::vm_arguments(java), back_inserter(words), options::is_recorder_word);
   }
   add(java.property("jfrnative.options").value_or(""));

@@ -32,7 +32,7 @@ Runtime& Runtime::create(JavaVM* vm, jvmtiEnv* jvmti, std::vector<std::string> o
 
 Runtime::Runtime(JavaVM* java_vm, jvmtiEnv* jvmti, std::vector<std::string> option_words, const MakeHost& make_host)
     : vm(java_vm),
-      vm_structs(hotspot::VmStructs::find(vm)),
+      vm_structs(find_hotspot(vm)),
       has_builtin_recorder(has_recorder(vm_structs)),
       options(options::parse_options(option_words)),
       redactor(options.recorder.redact_key, options.recorder.redact_argument),

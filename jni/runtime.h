@@ -31,6 +31,9 @@ class Runtime {
   static Runtime& create(JavaVM* vm, jvmtiEnv* jvmti, std::vector<std::string> option_words,
                          const MakeHost& make_host = {});
   static Runtime* instance() { return instance_; }
+  static std::optional<hotspot::VmStructs> find_hotspot(JavaVM* vm) {
+    return jdk::in_native_image ? std::nullopt : hotspot::VmStructs::find(vm);
+  }
   static bool has_recorder(const std::optional<hotspot::VmStructs>& hotspot) {
     return hotspot && hotspot->flag("StartFlightRecording") != nullptr;
   }

@@ -66,7 +66,6 @@ public final class RecorderFeature implements Feature {
     NativeLibraries linked = ((BeforeAnalysisAccessImpl) access).getNativeLibraries();
     linked.getLibraryPaths().add(libraries.toString());
     linked.addStaticNonJniLibrary("jfrnative");
-    linked.addDynamicNonJniLibrary("m");
 
     events.register(access);
     Startup.configure(events.names(), JfrModule.nativeMethods(), JfrModule.configurations());
