@@ -10,8 +10,8 @@ import java.util.stream.IntStream;
 /**
  * Runs {@link Compiling} bare, under HotSpot's recorder and under jfrnative, in turn, and prints a Markdown table.
  *
- * <p>Usage: {@code java Overhead ROUNDS TIMES SOURCES JAVA LAUNCHER...}. A slowdown is the median over the rounds, each
- * against the bare run of its round, with the least and the most after it.
+ * <p>Usage: {@code java Overhead ROUNDS TIMES SOURCES JAVA EMPTY_AGENT LAUNCHER...}. A slowdown is the median over the
+ * rounds, each against the bare run of its round, with the least and the most after it.
  */
 public final class Overhead {
     private record Run(double work, double process) {}
@@ -26,10 +26,11 @@ public final class Overhead {
 
     public static void main(String[] args) throws Exception {
         List<String> stock = List.of(args[3]);
-        List<String> ours = Compare.concat(List.of(args).subList(4, args.length), stock);
+        List<String> ours = Compare.concat(List.of(args).subList(5, args.length), stock);
         Path file = Files.createTempFile("overhead", ".jfr");
         Way bare = new Way("Bare", stock);
-        List<Way> ways = new ArrayList<>(List.of(bare, new Way("jfrnative, not recording", ours)));
+        List<Way> ways = new ArrayList<>(List.of(bare, new Way("An empty JVMTI agent", stock, "-agentpath:" + args[4]),
+                new Way("jfrnative, not recording", ours)));
         for (String settings : List.of("default", "profile")) {
             String flag = "-XX:StartFlightRecording=filename=" + file + ",settings=" + settings;
             ways.add(new Way("HotSpot, `" + settings + "`", stock, flag));
