@@ -66,9 +66,9 @@ Binding::Check check_for(Constants& constants, const GivenField& field, const Sl
 
 Binding::Binding(Recorder& recorder, const Type& layout, std::span<const GivenField> fields)
     : encoder(layout, names_for_encoder(fields)),
-      has_duration(slot_named(layout, "duration") != nullptr),
-      has_thread(slot_named(layout, "eventThread") != nullptr),
-      has_stack(slot_named(layout, "stackTrace") != nullptr) {
+      has_duration(layout.has_duration),
+      has_thread(layout.has_thread),
+      has_stack(layout.has_stack) {
   for (const GivenField& field : fields) {
     const Slot* slot = slot_named(layout, field.name);
     if (slot == nullptr) {

@@ -13,10 +13,6 @@ namespace {
 constexpr std::chrono::milliseconds kTimedWorkInterval(1000);
 constexpr std::chrono::milliseconds kSweepRetryInterval(5);
 
-bool has_slot(const Type& type, std::string_view name) {
-  return std::ranges::find(type.slots, name, &Slot::name) != type.slots.end();
-}
-
 }  // namespace
 
 Recorder::Recorder(Sweeper::Limits limits) : sweeper_(schema_, constants_, stacks_, threads_, output_, limits) {}
@@ -103,19 +99,19 @@ void Recorder::sweep_if_due() {
 void Recorder::emit(EventType& type, std::span<const Field> fields, const Occurrence& occurrence, EmitScratch* kept) {
   if (!type.enabled()) return;
   const Type& layout = *type.layout();
-  if (occurrence.duration_ticks < type.threshold_ticks() && has_slot(layout, "duration")) return;
+  if (occurrence.duration_ticks < type.threshold_ticks() && layout.has_duration) return;
   const int64_t start = occurrence.start_ticks ? *occurrence.start_ticks : clock_.now() - occurrence.duration_ticks;
 
   ThreadState& thread = threads_.current();
   const IdScope scope(threads_, thread);
   Key thread_key = occurrence.thread.value_or(0);
-  if (!occurrence.thread && has_slot(layout, "eventThread")) {
+  if (!occurrence.thread && layout.has_thread) {
     host_->identify(thread);
     if (thread.excluded) return;
     thread_key = thread.key;
   }
   Key stack = 0;
-  if (type.wants_stack() && has_slot(layout, "stackTrace")) {
+  if (type.wants_stack() && layout.has_stack) {
     stack = occurrence.stack ? *occurrence.stack : stacks_.current(*host_, thread, occurrence.skipped_frames);
   }
 

@@ -32,6 +32,10 @@ struct Type {
 
   // One of a few named values, such as a thread state.
   bool is_enumeration = false;
+  // Which of the fields that events usually have it has.
+  bool has_duration = false;
+  bool has_thread = false;
+  bool has_stack = false;
 };
 
 }  // namespace jfrnative

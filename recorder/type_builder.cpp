@@ -75,6 +75,10 @@ class TypeBuilder {
     for (size_t i = type.slots.size(); i > 1; i--) {
       if (type.slots[i - 1].is_integer()) type.slots[i - 2].integers_next = 1 + type.slots[i - 1].integers_next;
     }
+    const auto has = [&](std::string_view name) { return std::ranges::count(type.slots, name, &Slot::name) > 0; };
+    type.has_duration = has("duration");
+    type.has_thread = has("eventThread");
+    type.has_stack = has("stackTrace");
     type.is_enumeration = type.slots.size() == 1 && type.slots[0].kind == Slot::Kind::kString &&
                           primitive == kPrimitives.end() && type.name != "jdk.types.Symbol";
   }

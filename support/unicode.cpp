@@ -8,17 +8,19 @@
 namespace jfrnative {
 
 std::string to_utf8(std::u16string_view text) {
-  std::string result;
-  result.reserve(text.size());
+  constexpr size_t kMostBytesForUnit = 3;
+  std::string result(text.size() * kMostBytesForUnit, '\0');
+  char* end = result.data();
   for (size_t i = 0; i < text.size(); i++) {
     const auto half = [&](size_t at) { return at < text.size() ? text[at] & 0xFC00 : 0; };
     if (half(i) == 0xD800 && half(i + 1) == 0xDC00) {
-      utf8::unchecked::utf16to8(&text[i], &text[i] + 2, std::back_inserter(result));
+      end = utf8::unchecked::utf16to8(&text[i], &text[i] + 2, end);
       i++;
     } else {
-      utf8::unchecked::append(half(i) == 0xD800 || half(i) == 0xDC00 ? u'\uFFFD' : text[i], std::back_inserter(result));
+      end = utf8::unchecked::append(half(i) == 0xD800 || half(i) == 0xDC00 ? u'\uFFFD' : text[i], end);
     }
   }
+  result.resize(end - result.data());
   return result;
 }
 
