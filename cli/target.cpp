@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <filesystem>
 
 #include "memory_file.h"
 #include "options/option_text.h"
@@ -12,6 +13,9 @@ namespace jfrnative::cli {
 namespace {
 
 constexpr std::string_view kOptionsProperty = "-Djfrnative.options";
+// They would be given the VM's options as their own.
+constexpr std::string_view kWrappers[] = {"chrt",   "env",    "ionice", "nice",    "nohup", "numactl", "perf",
+                                          "setsid", "stdbuf", "strace", "taskset", "sudo",  "time",    "timeout"};
 
 void append_split(Words& words, std::string_view text) {
   std::ranges::move(options::split_words(text), back_inserter(words));
@@ -32,6 +36,9 @@ bool take_attachment(const std::string& word, Words& recorder_words) {
 }  // namespace
 
 options::JavaCommand read_java_command(std::span<const std::string> words) {
+  if (const std::string name = std::filesystem::path(words[0]).filename(); std::ranges::count(kWrappers, name) > 0) {
+    throw Error("the command must begin with the Java launcher; put {} and its options before jfrnative", name);
+  }
   options::JavaCommand command{words[0], {words.begin() + 1, words.end()}};
   for (const char* name : options::kJavaVariables) {
     if (const char* value = getenv(name)) command.variables[name] = value;

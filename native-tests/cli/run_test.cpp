@@ -36,6 +36,15 @@ TEST_F(Launcher, BecomesTheVmWithTheAgentFirst) {
                                "-Xlog:jfr|0|unset|");
 }
 
+TEST_F(Launcher, AWrapperGoesBeforeTheLauncher) {
+  for (const char* command : {"run", "doctor", "prepare out"}) {
+    const ShellResult result = run("", fmt::format("./link {} -- /usr/bin/env X=1 ./java Main", command));
+    EXPECT_EQ(result.exit_code, 1) << command;
+    EXPECT_THAT(result.output, HasSubstr("put env and its options before jfrnative")) << command;
+  }
+  EXPECT_EQ(run("echo $X", "env X=1 nice ./link run -- ./java Main").output, "1\n");
+}
+
 TEST_F(Launcher, JavaReadsTheCopiesOfFilesAndPipes) {
   save_file(directory / "vm", "-XX:-FlightRecorder -Dvm='one two'");
   save_file(directory / "arguments", "-Dbig=" + std::string(3 << 20, 'x') +
