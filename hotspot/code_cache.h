@@ -11,9 +11,11 @@ namespace jfrnative::hotspot {
 
 // A return address in a compiled method. The VM reuses addresses, but never a compile id.
 struct CallSite {
+  static constexpr uint32_t kOffsetLimit = 1 << 24;
+
   Address nmethod;
   uint32_t compile_id;
-  uint32_t offset;  // from the nmethod's start
+  uint32_t offset;  // from the nmethod's start, and below kOffsetLimit
   Address frame_words;
 };
 
@@ -53,7 +55,10 @@ class CodeCache {
   const char* name(Address blob) const { return load<const char*>(blob + name_); }
   // Not positive if the blob has no frame of a fixed size.
   int frame_words(Address blob) const { return load<int32_t>(blob + frame_size_); }
-  bool contains(Address blob, Address pc) const { return pc - blob < load<uint32_t>(blob + size_); }
+  // False beyond the limit of a CallSite, which leaves such a stack to the portable path.
+  bool contains(Address blob, Address pc) const {
+    return pc - blob < load<uint32_t>(blob + size_) && pc - blob < CallSite::kOffsetLimit;
+  }
 
   Address method(Address nmethod) const { return load(nmethod + method_); }
   CallSite site(Address nmethod, Address pc) const;

@@ -18,7 +18,8 @@ namespace jfrnative::hotspot {
 // A visitor gets each physical Java frame, top first, and returns whether it wants more:
 //   bool interpreted(Address method, Address bcp);
 //   bool compiled(const CallSite& site);
-//   bool enter_frozen();  // before the frames that come from the Java heap
+//   bool enter_frozen();                        // before the frames that come from the Java heap
+//   Address frame_words(const CallSite& site);  // site.frame_words, which it may know sooner than the CPU does
 class X86Frames {
  public:
 #ifdef __x86_64__
@@ -57,8 +58,9 @@ class X86Frames {
     for (;;) {
       CallSite site;
       while (code_.recall(at.pc, site)) {
+        const Address frame_words = visitor.frame_words(site);
         if (!visitor.compiled(site)) return WalkEnd::kFinished;
-        pop(site.frame_words, at);
+        pop(frame_words, at);
       }
       while (code_.in_interpreter(at.pc)) {
         if (at.fp < at.sp || at.fp >= stack_end) return WalkEnd::kLost;

@@ -14,12 +14,13 @@ namespace jfrnative::hotspot {
 namespace {
 
 // A fingerprint is a word for each physical frame:
-//   compiled      0 | compile id | offset of the return address
+//   compiled      0 | compile id | offset of the return address | low 8 bits of the frame's size
 //   interpreted   1 | jmethodID, less its three zero bits | low 19 bits of the bytecode's address
 // A Method's address would not do, as it is reused after unloading. The bytecode's address, unlike its index, changes
 // at the very moment of a redefinition, whereas the caller's epoch advances a little before.
 constexpr uint64_t kInterpretedTag = uint64_t{1} << 63;
 constexpr uint64_t kBcpMask = (1 << 19) - 1;
+constexpr uint64_t kFrameSizeMask = 0xFF;
 constexpr uint64_t kContinuationWord = 1;
 // Stands for frames that cannot be read before a decode(), and so never equals the fingerprint taken after it.
 constexpr uint64_t kUnreadWord = 2;
@@ -37,7 +38,19 @@ struct Fingerprinter {
   bool interpreted(Address method, Address bcp) {
     return add(kInterpretedTag | uint64_t{methods->peek_id(method)} << 16 | (bcp & kBcpMask));
   }
-  bool compiled(const CallSite& site) { return add(uint64_t{site.compile_id} << 32 | site.offset); }
+  static uint64_t word_of(const CallSite& site) {
+    return uint64_t{site.compile_id} << 32 | site.offset << 8 | (site.frame_words & kFrameSizeMask);
+  }
+  bool compiled(const CallSite& site) { return add(word_of(site)); }
+  // A frame is found by the size of the one above it, so each step waits for two loads. Where the thread's last stack
+  // had the same frame, the size is taken from that one's word, and the CPU can run ahead of the comparison.
+  Address frame_words(const CallSite& site) const {
+    Address last_size = *next & kFrameSizeMask;
+    asm("" : "+r"(last_size));  // or the compiler sees that the two are equal
+    if (*next != word_of(site) || site.frame_words > kFrameSizeMask) return site.frame_words;
+    asm volatile("");  // a conditional move would wait
+    return last_size;
+  }
   bool enter_frozen() const { return decoder->frozen_proven(); }
 };
 
@@ -56,6 +69,7 @@ struct Collector {
     failed = !scopes->expand(site, code->method(site.nmethod), stack->frames);
     return !failed && stack->frames.size() < max_frames;
   }
+  static Address frame_words(const CallSite& site) { return site.frame_words; }
   bool enter_frozen() const {
     stack->first_frozen = stack->frames.size();
     return true;
