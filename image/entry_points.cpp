@@ -35,7 +35,7 @@ void bind_recorder(JNIEnv* env, jclass /*natives*/, jclass jvm, jobjectArray nat
       auto definition = std::make_shared<jdk::EventClasses::Definition>();
       definition->type_id = runtime.event_classes.new_type_id();
       definition->is_instrumented = true;
-      runtime.event_classes.define(java, name.value(), std::move(definition));
+      runtime.event_classes.define(java, name.value(), nullptr, std::move(definition));
     }
     const auto words = java.texts(natives);
     std::vector<JNINativeMethod> bindings;

@@ -11,56 +11,59 @@ StateField::StateField(Java java) {
       has_handlers ? "Ljdk/jfr/internal/handlers/EventHandler;" : "Ljdk/jfr/internal/event/EventConfiguration;";
 }
 
-void EventClasses::define(Java java, std::string_view name, std::shared_ptr<const Definition> definition) {
+EventClasses::Place EventClasses::place(Java java, std::string_view name, jobject loader) const {
+  return {from_modified_utf8(name), loader == nullptr ? 0 : identity_.get(java).of(java, loader) | 1};
+}
+
+void EventClasses::define(Java java, std::string_view name, jobject loader, std::shared_ptr<Definition> definition) {
+  definition->loader = WeakRef(java, loader);
+  Place key = place(java, name, loader);
   std::unique_lock lock(mutex_);
-  definitions_[from_modified_utf8(name)].push_back(std::move(definition));
+  definitions_.emplace(std::move(key), std::move(definition));
   // Nothing else purges them while no recording runs.
-  if (++defined_since_purge_ < 256 + definitions_.size()) return;
+  if (definitions_.size() < purge_at_) return;
   lock.unlock();
   forget_unloaded_definitions(java);
 }
 
 void EventClasses::forget_boot_definition(std::string_view name) {
   const std::lock_guard lock(mutex_);
-  if (const auto found = definitions_.find(name); found != definitions_.end()) {
-    std::erase_if(found.value(), [](const auto& definition) { return definition->loader.get() == nullptr; });
-  }
+  definitions_.erase({std::string(name), 0});
 }
 
 void EventClasses::forget_unloaded_definitions(Java java) {
   std::unique_lock lock(mutex_);
-  const HashMap<std::string, Definitions> all = definitions_;
-  defined_since_purge_ = 0;
+  const auto all = definitions_;  // so that no reference is dropped under the lock
   lock.unlock();
-  for (const auto& [name, definitions] : all) {
-    for (const auto& definition : definitions) {
-      if (!definition->loader.was_collected(java)) continue;
-      const std::lock_guard relock(mutex_);
-      std::erase(definitions_[name], definition);
-      if (definitions_[name].empty()) definitions_.erase(name);
-    }
+  HashSet<const Definition*> unloaded;
+  for (const auto& [key, definition] : all) {
+    if (definition->loader.was_collected(java)) unloaded.insert(definition.get());
   }
+  const std::lock_guard relock(mutex_);
+  std::erase_if(definitions_, [&](const auto& entry) { return unloaded.contains(entry.second.get()); });
+  purge_at_ = kLeastPurged + 2 * definitions_.size();
 }
 
 bool EventClasses::has_name(std::string_view name) const {
-  const std::string key = from_modified_utf8(name);
+  const Place first{from_modified_utf8(name), 0};
   const std::lock_guard lock(mutex_);
-  return definitions_.contains(key);
+  const auto found = definitions_.lower_bound(first);
+  return found != definitions_.end() && found->first.first == first.first;
 }
 
 std::shared_ptr<const EventClasses::Definition> EventClasses::definition(Java java, std::string_view name,
                                                                          jobject loader) const {
-  Definitions candidates;
+  if (!has_name(name)) return nullptr;    // which spares other classes a call to Java
+  if (in_native_image) loader = nullptr;  // where a name stands for one class
+  const Place key = place(java, name, loader);
+  std::vector<std::shared_ptr<const Definition>> candidates;
   {
     const std::lock_guard lock(mutex_);
-    if (const auto found = definitions_.find(from_modified_utf8(name)); found != definitions_.end()) {
-      candidates = found->second;
-    }
+    for (auto [next, end] = definitions_.equal_range(key); next != end; ++next) candidates.push_back(next->second);
   }
   // Oldest first: a second attempt to define a class in one loader fails after we have seen it.
   for (const auto& candidate : candidates) {
-    if (in_native_image) return candidate;  // where a name stands for one class
-    if (loader == nullptr ? candidate->loader.get() == nullptr : candidate->loader.is(java, loader)) return candidate;
+    if (loader == nullptr || candidate->loader.is(java, loader)) return candidate;
   }
   return nullptr;
 }

@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <functional>
+#include <map>
 #include <memory>
 #include <mutex>
 #include <string>
@@ -27,7 +28,7 @@ class EventClasses {
  public:
   // Set down by the rewriter.
   struct Definition {
-    WeakRef loader;
+    WeakRef loader;  // by define()
     jlong type_id = 0;
     std::optional<bool> registered;  // the nearest @Registered
     bool has_members = false;
@@ -36,7 +37,7 @@ class EventClasses {
   };
 
   jlong new_type_id() { return next_type_id_++; }
-  void define(Java java, std::string_view name, std::shared_ptr<const Definition> definition);
+  void define(Java java, std::string_view name, jobject loader, std::shared_ptr<Definition> definition);
   // For a class that the boot loader turned out to have already.
   void forget_boot_definition(std::string_view name);
   bool has_name(std::string_view name) const;
@@ -61,20 +62,25 @@ class EventClasses {
     GlobalRef stand_in;  // for a class without the field
     jlong type_id;
   };
-  using Definitions = std::vector<std::shared_ptr<const Definition>>;
+  // A name and its loader's identity hash, since thousands of loaders may each define the name. Only the boot
+  // loader has 0.
+  using Place = std::pair<std::string, uint32_t>;
+  static constexpr size_t kLeastPurged = 256;
 
+  Place place(Java java, std::string_view name, jobject loader) const;
   jfieldID find_state_field(Java java, jclass type) const;
   void forget_unloaded_definitions(Java java);
 
   Lazy<StateField> state_field_;
+  Lazy<IdentityHash> identity_;
   std::atomic<jlong> next_type_id_ = 500;  // jdk.jfr takes lower ids for the VM's own types
   WeakMap<jlong> type_ids_;
   WeakMap<State> states_;
   std::atomic<jlong> unloaded_ = 0;
 
   mutable std::mutex mutex_;
-  HashMap<std::string, Definitions> definitions_;
-  size_t defined_since_purge_ = 0;
+  std::multimap<Place, std::shared_ptr<const Definition>> definitions_;
+  size_t purge_at_ = kLeastPurged;
 };
 
 }  // namespace jfrnative::jdk

@@ -78,7 +78,6 @@ std::optional<Bytes> EventRewriter::on_load(Java java, jobject loader, ByteView 
 
   const classfile::EventTraits traits = classfile::read_event_traits(class_file);
   auto definition = std::make_shared<EventClasses::Definition>();
-  definition->loader = WeakRef(java, loader);
   definition->type_id = classes_.new_type_id();
   definition->registered = traits.registered || !parent ? traits.registered : parent->registered;
   definition->is_excluded = traits.declares_event_method && !traits.is_abstract;
@@ -97,7 +96,7 @@ std::optional<Bytes> EventRewriter::on_load(Java java, jobject loader, ByteView 
       result = std::move(bodies);
     }
   }
-  classes_.define(java, names->name, std::move(definition));
+  classes_.define(java, names->name, loader, std::move(definition));
   return result;
 }
 

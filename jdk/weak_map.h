@@ -15,6 +15,10 @@ struct IdentityHash {
       : system(java, java.find_class("java/lang/System")),
         method(java.static_method(system.as_class(), "identityHashCode", "(Ljava/lang/Object;)I")) {}
 
+  uint32_t of(Java java, jobject object) const {
+    return static_cast<uint32_t>(java.call_static<jint>(system.as_class(), method, object));
+  }
+
   GlobalRef system;
   jmethodID method;
 };
@@ -81,10 +85,7 @@ class WeakMap {
  private:
   using Bucket = std::vector<Pointer>;
 
-  uint64_t hash(Java java, jobject object) const {
-    const IdentityHash& identity = identity_.get(java);
-    return static_cast<uint32_t>(java.call_static<jint>(identity.system.as_class(), identity.method, object));
-  }
+  uint64_t hash(Java java, jobject object) const { return identity_.get(java).of(java, object); }
   Bucket bucket(uint64_t key) const {
     const std::lock_guard lock(mutex_);
     const auto found = buckets_.find(key);

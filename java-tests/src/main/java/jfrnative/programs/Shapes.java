@@ -8,6 +8,7 @@ import static jfrnative.programs.Scenarios.scenario;
 
 import java.lang.ref.WeakReference;
 import java.net.URLClassLoader;
+import java.util.ArrayList;
 import java.util.List;
 import jdk.jfr.AnnotationElement;
 import jdk.jfr.Event;
@@ -36,6 +37,7 @@ public final class Shapes {
           recording.start();
           catalogueIn(Loaders.module("test.shapes", Catalogue.class.getPackageName())).run();
         });
+    recorded("definedByManyLoaders", Shapes::manyLoaders);
     recorded("madeByEventFactory", Shapes::factory);
     recorded("unregisteredAndRegisteredAgain", Shapes::unregister);
   }
@@ -62,6 +64,21 @@ public final class Shapes {
       catalogueIn(loader).run();
       return new WeakReference<>(loader);
     }
+  }
+
+  /** Most are unloaded, and forgotten, before the others are first used. */
+  private static void manyLoaders(Recording recording) throws Exception {
+    List<Class<?>> kept = new ArrayList<>();
+    for (int i = 0; i < 400; i++) {
+      try (URLClassLoader loader = Loaders.isolated("copy " + i)) {
+        Class<?> copy = loader.loadClass(Mark.class.getName());
+        if (i % 100 != 0) continue;
+        kept.add(copy);
+        System.gc();
+      }
+    }
+    recording.start();
+    for (Class<?> copy : kept) copy.getMethod("mark", String.class).invoke(null, copy.getClassLoader().getName());
   }
 
   private static void factory(Recording recording) {

@@ -48,6 +48,13 @@ class ShapesTest extends ProgramTest {
   }
 
   @VmTest
+  void definedByManyLoaders(Run run) {
+    Recorded recorded = run.recording("definedByManyLoaders");
+    assertThat(recorded.marks()).containsExactly("copy 0", "copy 100", "copy 200", "copy 300");
+    assertThat(recorded.events("test.Mark")).map(event -> event.getEventType().getId()).doesNotHaveDuplicates();
+  }
+
+  @VmTest
   void madeByEventFactory(Run run) {
     RecordedEvent event = run.recording("madeByEventFactory").only("test.Dynamic");
     assertThat(event.getString("text")).isEqualTo("made at run time");
