@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(jfrnative VERSION 0.1.0 DESCRIPTION "JDK Flight Recorder for any JVM" LANGUAGES C CXX)
 
 option(JFRNATIVE_TESTS "Build native-tests/" OFF)

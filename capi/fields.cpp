@@ -61,10 +61,10 @@ void check_identifier(std::string_view word, std::string_view whole_name) {
       " true try void volatile while ";
   constexpr std::string_view kDigits = "0123456789";
   const auto is_allowed = [&](char c) {
-    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_' || kDigits.find(c) != std::string_view::npos;
+    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_' || kDigits.contains(c);
   };
-  if (word.empty() || kDigits.find(word[0]) != std::string_view::npos || !std::ranges::all_of(word, is_allowed) ||
-      kKeywords.find(fmt::format(" {} ", word)) != std::string_view::npos) {
+  if (word.empty() || kDigits.contains(word[0]) || !std::ranges::all_of(word, is_allowed) ||
+      kKeywords.contains(fmt::format(" {} ", word))) {
     throw Misuse(JFRNATIVE_ERROR_ARGUMENT, "the name '{}' is not made of Java identifiers in ASCII", whole_name);
   }
 }

@@ -53,7 +53,7 @@ class Writer {
   Writer& u2(uint16_t number) { return u1(static_cast<uint8_t>(number >> 8)).u1(static_cast<uint8_t>(number)); }
   Writer& u4(uint32_t number) { return u2(static_cast<uint16_t>(number >> 16)).u2(static_cast<uint16_t>(number)); }
   Writer& append(ByteView bytes) {
-    bytes_.insert(bytes_.end(), bytes.begin(), bytes.end());
+    bytes_.append_range(bytes);
     return *this;
   }
 

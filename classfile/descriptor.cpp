@@ -11,7 +11,7 @@ std::string_view leading_type(std::string_view text) {
   if (last == std::string_view::npos) return {};
   if (text[last] == 'L') {
     last = text.find(';');
-  } else if (std::string_view("BCDFIJSZ").find(text[last]) == std::string_view::npos) {
+  } else if (!std::string_view("BCDFIJSZ").contains(text[last])) {
     return {};
   }
   return last == std::string_view::npos ? std::string_view() : text.substr(0, last + 1);

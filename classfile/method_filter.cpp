@@ -9,7 +9,7 @@ namespace {
 
 bool carries_annotation(const ClassFile& file, const Attributes& attributes, std::string_view type) {
   const std::vector<Annotation> annotations = read_annotations(file.pool, attributes);
-  return std::ranges::find(annotations, type, &Annotation::type) != annotations.end();
+  return std::ranges::contains(annotations, type, &Annotation::type);
 }
 
 bool filter_matches(const MethodFilter& filter, const ClassFile& file, const MemberInfo& method) {

@@ -30,7 +30,7 @@ struct Way {
 
 Words joined(std::initializer_list<Words> parts) {
   Words words;
-  for (const Words& part : parts) words.insert(words.end(), part.begin(), part.end());
+  for (const Words& part : parts) words.append_range(part);
   return words;
 }
 

@@ -54,7 +54,7 @@ std::string write_patch(const Trial& jdk, const std::filesystem::path& folder) {
 }
 
 std::string patch_flag(const std::filesystem::path& folder) {
-  if (folder.native().find(':') != std::string::npos) {
+  if (folder.native().contains(':')) {
     throw Error("a VM cannot use {}, since --patch-module ends the path at its first ':'", folder.native());
   }
   return "--patch-module=java.base=" + folder.native();

@@ -35,7 +35,7 @@ std::string agent_option(std::span<const std::string> words) {
     throw Error("Failure when starting JFR: {}", error.what());
   }
   const std::string library = installed_library("libjfrnative.so");
-  if (library.find('=') != std::string::npos) {
+  if (library.contains('=')) {
     throw Error("a VM cannot load {}, since -agentpath ends the path at its first '='", library);
   }
   return fmt::format("-agentpath:{}{}{}", library, words.empty() ? "" : "=", options::join_words(words));

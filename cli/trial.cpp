@@ -30,7 +30,7 @@ std::string first_lines(const std::string& output) {
   Words kept;
   std::istringstream lines(output);
   for (std::string line; kept.size() < kMostLines && std::getline(lines >> std::ws, line);) {
-    if (line.find("Picked up ") == std::string::npos && !line.starts_with("WARNING:")) kept.push_back(line);
+    if (!line.contains("Picked up ") && !line.starts_with("WARNING:")) kept.push_back(line);
   }
   return kept.empty() ? "it printed nothing" : fmt::format("{}", fmt::join(kept, " "));
 }
@@ -47,7 +47,7 @@ std::string trial_options(const Target& target, const std::filesystem::path& fol
 Trial::Trial(const Target& target, const Words& flags, const Words& steps)
     : folder_(std::filesystem::temp_directory_path() / "jfrnative-") {
   Words command{target.vm.program};
-  const auto add = [&](const Words& words) { command.insert(command.end(), words.begin(), words.end()); };
+  const auto add = [&](const Words& words) { command.append_range(words); };
   const std::string own_options = trial_options(target, folder_.path());
   for (const std::string& flag : flags) {
     command.push_back(flag.starts_with("-agentpath:") ? fmt::format("{}={}", flag, own_options) : flag);

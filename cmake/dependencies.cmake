@@ -4,7 +4,7 @@ find_package(tsl-robin-map REQUIRED)
 find_path(FMT_INCLUDE_DIR fmt/format-inl.h REQUIRED)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 find_path(UTF8CPP_INCLUDE_DIR utf8.h PATH_SUFFIXES utf8cpp REQUIRED)
-find_package(Java 17 REQUIRED COMPONENTS Development)
+find_package(Java 25 REQUIRED COMPONENTS Development)
 
 file(REAL_PATH ${Java_JAVAC_EXECUTABLE} javac_path)
 cmake_path(GET javac_path PARENT_PATH jdk_bin)

@@ -69,8 +69,8 @@ bool MethodTracer::may_match(jclass type, std::string_view name, const classfile
   JvmtiMemory<unsigned char> pool(jvmti_);
   if (jvmti_->GetConstantPool(type, &count, &size, pool.out()) != JVMTI_ERROR_NONE) return false;
   const std::string_view constants(reinterpret_cast<const char*>(pool.get()), size);
-  if (!filter.annotation.empty()) return constants.find(filter.annotation) != std::string_view::npos;
-  return constants.find(filter.method_name) != std::string_view::npos && may_declare(type, filter.method_name);
+  if (!filter.annotation.empty()) return constants.contains(filter.annotation);
+  return constants.contains(filter.method_name) && may_declare(type, filter.method_name);
 }
 
 jobjectArray MethodTracer::set_filters(jdk::Java java, Filters filters) {
@@ -82,6 +82,7 @@ jobjectArray MethodTracer::set_filters(jdk::Java java, Filters filters) {
   jint count = 0;
   JvmtiMemory<jclass> loaded(jvmti_);
   check_jvmti(jvmti_, jvmti_->GetLoadedClasses(&count, loaded.out()), "list the loaded classes");
+  // NOLINTNEXTLINE(bugprone-nondeterministic-pointer-iteration-order): addresses decide nothing here
   const jclass* unchanged = std::partition(loaded.get(), loaded.get() + count, [&](jclass type) {
     jboolean is_modifiable = JNI_FALSE;
     JvmtiMemory<char> signature(jvmti_);

@@ -62,7 +62,7 @@ bool Decoder::has(const RawStack& stack, int feature) {
   if (feature == kAny) return !stack.frames.empty();
   if (feature == kFrozen) return stack.first_frozen.has_value();
   const FrameType type = feature == kCompiled ? FrameType::kCompiled : FrameType::kInlined;
-  return std::ranges::find(stack.frames, type, &RawFrame::type) != stack.frames.end();
+  return std::ranges::contains(stack.frames, type, &RawFrame::type);
 }
 
 bool Decoder::on_trial(const RawStack& stack) const {

@@ -9,7 +9,7 @@ namespace jfrnative::hotspot {
 bool is_zero_vm(jvmtiEnv* jvmti) {
   char* name = nullptr;
   if (jvmti->GetSystemProperty("java.vm.name", &name) != JVMTI_ERROR_NONE) return false;
-  const bool zero = std::string_view(name).find("Zero") != std::string_view::npos;
+  const bool zero = std::string_view(name).contains("Zero");
   jvmti->Deallocate(reinterpret_cast<unsigned char*>(name));
   return zero;
 }

@@ -15,7 +15,7 @@ using Address = uintptr_t;
 template <typename T = Address>
 inline T load(Address address) {
   T value;
-  std::memcpy(&value, reinterpret_cast<const void*>(address), sizeof value);
+  std::memcpy(static_cast<void*>(&value), reinterpret_cast<const void*>(address), sizeof value);
   return value;
 }
 

@@ -10,8 +10,8 @@
 
   <properties>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
-    <maven.compiler.testRelease>17</maven.compiler.testRelease>
-    <jmc.version>9.1.1</jmc.version>
+    <maven.compiler.testRelease>25</maven.compiler.testRelease>
+    <jmc.version>9.1.2</jmc.version>
     <jfrnative.build>${project.basedir}/../build</jfrnative.build>
   </properties>
 
@@ -19,13 +19,13 @@
     <dependency>
       <groupId>org.junit.jupiter</groupId>
       <artifactId>junit-jupiter</artifactId>
-      <version>5.11.4</version>
+      <version>6.1.3</version>
       <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>org.assertj</groupId>
       <artifactId>assertj-core</artifactId>
-      <version>3.27.3</version>
+      <version>3.27.7</version>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -43,52 +43,46 @@
     <dependency>
       <groupId>tools.profiler</groupId>
       <artifactId>jfr-converter</artifactId>
-      <version>4.2</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.ow2.asm</groupId>
-      <artifactId>asm</artifactId>
-      <version>9.9</version>
+      <version>4.5</version>
       <scope>test</scope>
     </dependency>
     <!-- Users of jdk.jfr, for LibrariesTest. -->
     <dependency>
       <groupId>org.junit.platform</groupId>
-      <artifactId>junit-platform-jfr</artifactId>
-      <version>1.11.4</version>
+      <artifactId>junit-platform-launcher</artifactId>
+      <version>6.1.3</version>
       <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>io.netty</groupId>
       <artifactId>netty-buffer</artifactId>
-      <version>4.2.21.Final</version>
+      <version>4.2.22.Final</version>
       <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>io.opentelemetry.instrumentation</groupId>
-      <artifactId>opentelemetry-runtime-telemetry-java17</artifactId>
-      <version>2.20.1-alpha</version>
+      <artifactId>opentelemetry-runtime-telemetry</artifactId>
+      <version>2.34.0-alpha</version>
       <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>io.opentelemetry</groupId>
       <artifactId>opentelemetry-sdk-testing</artifactId>
-      <version>1.54.1</version>
+      <version>1.68.0</version> <!-- the one that the instrumentation is built on -->
       <scope>test</scope>
     </dependency>
     <!-- Other agents, for NeighboursTest. -->
     <dependency>
       <groupId>org.jacoco</groupId>
       <artifactId>org.jacoco.agent</artifactId>
-      <version>0.8.14</version>
+      <version>0.8.16</version>
       <classifier>runtime</classifier>
       <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>io.opentelemetry.javaagent</groupId>
       <artifactId>opentelemetry-javaagent</artifactId>
-      <version>2.20.1</version>
+      <version>2.34.0</version>
       <scope>test</scope>
     </dependency>
   </dependencies>
@@ -96,12 +90,33 @@
   <build>
     <plugins>
       <plugin>
+        <artifactId>maven-enforcer-plugin</artifactId>
+        <version>3.8.0</version>
+        <executions>
+          <execution>
+            <goals>
+              <goal>enforce</goal>
+            </goals>
+            <configuration>
+              <rules>
+                <requireMavenVersion>
+                  <version>3.10</version>
+                </requireMavenVersion>
+                <requireJavaVersion>
+                  <version>25</version>
+                </requireJavaVersion>
+              </rules>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <artifactId>maven-resources-plugin</artifactId>
-        <version>3.3.1</version>
+        <version>3.5.0</version>
       </plugin>
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
-        <version>3.13.0</version>
+        <version>3.16.0</version>
         <configuration>
           <compilerArgs>
             <arg>-Xlint:all,-options</arg>
@@ -148,11 +163,33 @@
               </includes>
             </configuration>
           </execution>
+          <execution>
+            <id>default-testCompile</id>
+            <configuration>
+              <testExcludes>
+                <exclude>**/libraries/**</exclude>
+              </testExcludes>
+            </configuration>
+          </execution>
+          <!-- It needs the tests' libraries, and runs on Zero 17. -->
+          <execution>
+            <id>for-zero</id>
+            <phase>process-test-sources</phase>
+            <goals>
+              <goal>testCompile</goal>
+            </goals>
+            <configuration>
+              <testRelease>17</testRelease>
+              <testIncludes>
+                <include>**/libraries/**</include>
+              </testIncludes>
+            </configuration>
+          </execution>
         </executions>
       </plugin>
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
-        <version>3.5.2</version>
+        <version>3.7.0</version>
         <configuration>
           <failIfNoTests>true</failIfNoTests>
           <argLine>-XX:+UseSerialGC -XX:TieredStopAtLevel=1</argLine>

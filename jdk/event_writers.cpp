@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstring>
+#include <ranges>
 
 #include "repository/encoding.h"
 
@@ -184,10 +185,8 @@ void EventWriters::remove(Java java, ThreadState& thread) {
 }
 
 std::vector<std::shared_ptr<JavaWriter>> EventWriters::snapshot() {
-  std::vector<std::shared_ptr<JavaWriter>> all;
   const std::lock_guard lock(mutex_);
-  for (const auto& [address, writer] : writers_) all.push_back(writer);
-  return all;
+  return writers_ | std::views::values | std::ranges::to<std::vector>();
 }
 
 void EventWriters::revoke_blocks(Java java, std::optional<Key> thread_key) {

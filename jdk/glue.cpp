@@ -29,8 +29,9 @@ jclass define_glue(Java java, std::string_view name, std::span<const JNINativeMe
   jclass outer = nullptr;
   for (const GlueClass& glue : kGlueClasses) {
     if (glue.name.substr(0, glue.name.find('$')) != name) continue;
-    jclass defined = java->DefineClass(glue.name.data(), nullptr, reinterpret_cast<const jbyte*>(glue.bytes.data()),
-                                       static_cast<jsize>(glue.bytes.size()));
+    jclass defined =
+        java->DefineClass(std::string(glue.name).c_str(), nullptr, reinterpret_cast<const jbyte*>(glue.bytes.data()),
+                          static_cast<jsize>(glue.bytes.size()));
     if (defined == nullptr) {
       const std::string cause = java.take_exception();
       defined = java.load_class(glue.name);

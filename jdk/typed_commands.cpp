@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <ranges>
 
 #include "jdk/boxes.h"
 #include "options/arguments.h"
@@ -30,8 +31,7 @@ int64_t as_nanoseconds(const Argument& argument) {
 }
 
 jobject convert_settings(Java java, std::span<const Argument> given) {
-  std::vector<std::string> files;
-  for (const Argument& argument : given) files.push_back(argument.as_text());
+  auto files = given | std::views::transform(&Argument::as_text) | std::ranges::to<std::vector<std::string>>();
   if (files.empty()) files = {"default"};
   std::erase(files, "none");
   return java.new_strings(files);

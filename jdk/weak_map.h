@@ -59,7 +59,7 @@ class WeakMap {
   std::vector<Pointer> entries() const {
     std::vector<Pointer> all;
     const std::lock_guard lock(mutex_);
-    for (const auto& [key, bucket] : buckets_) all.insert(all.end(), bucket.begin(), bucket.end());
+    for (const auto& [key, bucket] : buckets_) all.append_range(bucket);
     return all;
   }
 

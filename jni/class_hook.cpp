@@ -28,7 +28,7 @@ constexpr std::array<std::pair<std::string_view, const char*>, 4> kIntrinsics{{
 }};
 
 bool declares(std::span<const classfile::Member> methods, std::string_view name) {
-  return std::ranges::find(methods, name, &classfile::Member::name) != methods.end();
+  return std::ranges::contains(methods, name, &classfile::Member::name);
 }
 
 // Espresso has stubs for these, which win over any binding and over a wrapper of the same name.

@@ -28,13 +28,13 @@ jdouble jfr_time_conv_factor(JNIEnv* /*env*/, jclass /*jvm*/) {
 // the last. Waiting for just the rest of it is shorter.
 jlong jfr_nanos_now(JNIEnv* /*env*/, jclass /*jvm*/) {
   using namespace std::chrono;
-  static std::atomic<milliseconds> last{};
+  static std::atomic<milliseconds> previous{};
   nanoseconds now(jfrnative::Clock::epoch_nanos());
-  if (floor<milliseconds>(now) == last.load()) {
-    std::this_thread::sleep_for(last.load() + 1ms - now);
+  if (floor<milliseconds>(now) == previous.load()) {
+    std::this_thread::sleep_for(previous.load() + 1ms - now);
     now = nanoseconds(jfrnative::Clock::epoch_nanos());
   }
-  last = floor<milliseconds>(now);
+  previous = floor<milliseconds>(now);
   return now.count();
 }
 

@@ -57,7 +57,7 @@ std::unique_ptr<host::JavaHost> Runtime::best_host(jvmtiEnv* jvmti) {
 }
 
 void Runtime::add_options(std::span<const std::string> words) {
-  option_words_.insert(option_words_.end(), words.begin(), words.end());
+  option_words_.append_range(words);
   const size_t applied = options.logging.size();
   options = options::parse_options(option_words_);
   redactor = {options.recorder.redact_key, options.recorder.redact_argument};

@@ -14,7 +14,7 @@ bool hand_log_options_to_vm(jdk::Java java, std::span<const options::LogOption> 
     const jdk::LocalFrame frame(java);
     // The command has no status. It also remarks on selections that match nothing, which is no failure.
     const std::string output = management->run_command(java, command);
-    if (output.find("Invalid") != std::string::npos || output.find("failed") != std::string::npos) {
+    if (output.contains("Invalid") || output.contains("failed")) {
       throw Error("-Xlog: {}", options::trim(output));
     }
   }

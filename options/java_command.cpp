@@ -143,7 +143,7 @@ class WordCollector {
       return path;
     }
     const std::string filtered = filter_text(text, syntax, filter);
-    struct stat status {};
+    struct stat status{};
     const bool can_be_read_again = stat(path.c_str(), &status) == 0 && S_ISREG(status.st_mode);
     return filtered == text && can_be_read_again ? path : store_(filtered);
   }

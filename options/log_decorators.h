@@ -15,7 +15,7 @@ std::vector<std::string> parse_decorators(std::string_view text);
 
 struct LogContext {
   std::string_view tags;  // as in "jfr+system"
-  LogLevel level;
+  LogLevel level = LogLevel::kInfo;
   std::chrono::nanoseconds uptime;
 };
 std::string decoration(std::string_view decorator, const LogContext& context);

@@ -35,7 +35,7 @@ bool is_open_in_this_process(const std::string& path) {
 }
 
 bool is_device_or_pipe(const std::string& path) {
-  struct stat status {};
+  struct stat status{};
   return stat(path.c_str(), &status) == 0 && !S_ISREG(status.st_mode);
 }
 

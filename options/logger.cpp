@@ -33,7 +33,7 @@ class LogOutput {
   const std::string& name() const { return name_; }
 
   void configure(const LogOption& option) {
-    selections_.insert(selections_.end(), option.selections.begin(), option.selections.end());
+    selections_.append_range(option.selections);
     folds_lines_ = folds_lines_ || option.folds_lines;
     columns_.clear();
     for (const std::string& decorator : option.decorators) columns_.push_back({decorator});

@@ -45,7 +45,7 @@ class ArgumentFileScanner {
   }
 
  private:
-  static bool is_one_of(std::string_view set, char c) { return set.find(c) != std::string_view::npos; }
+  static bool is_one_of(std::string_view set, char c) { return set.contains(c); }
 
   std::optional<Token> finish(Token& token) const {
     token.end = at_;

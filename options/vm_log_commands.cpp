@@ -36,7 +36,7 @@ std::vector<std::string> vm_log_commands(std::span<const LogOption> options) {
     if (option.disables_all) commands.clear();
     const std::vector<std::string> selections = selections_for_vm(option);
     if (selections.empty()) continue;
-    const char quote = option.output.find('"') == std::string::npos ? '"' : '\'';
+    const char quote = option.output.contains('"') ? '\'' : '"';
     std::string& command = commands.emplace_back(
         fmt::format("VM.log what={0} output={1}{2}{1} decorators={3}", fmt::join(selections, ","), quote, option.output,
                     option.decorators.empty() ? "none" : fmt::to_string(fmt::join(option.decorators, ","))));

@@ -7,8 +7,8 @@
 namespace jfrnative::periodic {
 namespace {
 
-int64_t host_bytes(unsigned long sysinfo::*amount) {
-  struct sysinfo info {};
+int64_t host_bytes(unsigned long sysinfo::* amount) {
+  struct sysinfo info{};
   return sysinfo(&info) == 0 ? static_cast<int64_t>(info.*amount) * info.mem_unit : -1;
 }
 

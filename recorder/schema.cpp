@@ -160,7 +160,7 @@ std::vector<std::pair<uint64_t, std::shared_ptr<const Bytes>>> Schema::descripto
   const std::lock_guard lock(mutex_);
   std::vector<std::pair<uint64_t, std::shared_ptr<const Bytes>>> all;
   if (stored_.descriptor) all.emplace_back(journal::kWholeMetadata, stored_.descriptor);
-  all.insert(all.end(), strays_.begin(), strays_.end());
+  all.append_range(strays_);
   return all;
 }
 

@@ -57,7 +57,7 @@ class Block {
   }
 
  protected:
-  Block(uint8_t* memory, size_t size) : header_(new(memory) BlockHeader{}), size_(size), backing_(UINT64_MAX) {
+  Block(uint8_t* memory, size_t size) : header_(new (memory) BlockHeader{}), size_(size), backing_(UINT64_MAX) {
     commit(begin());
   }
 

@@ -52,7 +52,7 @@ uint64_t ChunkFile::append_record(ByteView start, std::span<const ByteView> rest
   const uint64_t position = header_.size;
   const Bytes size = record_size_prefix(start.size() + total_size(rest));
   std::vector<ByteView> pieces{size, start};
-  pieces.insert(pieces.end(), rest.begin(), rest.end());
+  pieces.append_range(rest);
   append(pieces);
   return position;
 }

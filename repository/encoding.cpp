@@ -14,7 +14,7 @@ void append_varint(Bytes& out, uint64_t value) {
 }
 
 void append_bytes(Bytes& out, ByteView bytes) {
-  out.insert(out.end(), bytes.begin(), bytes.end());
+  out.append_range(bytes);
 }
 
 void append_string(Bytes& out, std::u16string_view text) {
@@ -23,7 +23,7 @@ void append_string(Bytes& out, std::u16string_view text) {
   out.push_back(static_cast<uint8_t>(ascii ? StringEncoding::kUtf8 : StringEncoding::kChars));
   append_varint(out, text.size());
   if (ascii) {
-    out.insert(out.end(), text.begin(), text.end());
+    out.append_range(text);
   } else {
     for (const char16_t unit : text) append_varint(out, unit);
   }

@@ -33,7 +33,7 @@ bool is_repository_name(std::string_view name) {
 }
 
 bool is_own_folder(const std::string& path) {
-  struct stat status {};
+  struct stat status{};
   return lstat(path.c_str(), &status) == 0 && S_ISDIR(status.st_mode) && status.st_uid == geteuid();
 }
 

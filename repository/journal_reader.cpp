@@ -59,7 +59,7 @@ JournalReader::JournalReader(const std::string& repository, Complain complain)
                 journal::kVersion);
   }
   position_ = state->positions[state->current % state->positions.size()];
-  if (chunk_name().find('/') != std::string::npos) throw Error("{} is damaged", state_path(repository));
+  if (chunk_name().contains('/')) throw Error("{} is damaged", state_path(repository));
 }
 
 std::string JournalReader::chunk_name() const {

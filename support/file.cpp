@@ -56,13 +56,13 @@ File File::duplicate() const {
 }
 
 bool File::is_deleted() const {
-  struct stat status {};
+  struct stat status{};
   // Some file systems count no links at all.
   return fstat(descriptor_, &status) == 0 && status.st_nlink == 0 && access(path_.c_str(), F_OK) != 0;
 }
 
 uint64_t File::size() const {
-  struct stat status {};
+  struct stat status{};
   if (fstat(descriptor_, &status) != 0) throw_errno("cannot read {}", path_);
   return status.st_size;
 }

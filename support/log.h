@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <atomic>
+#include <exception>
 #include <string_view>
 #include <utility>
 
@@ -11,9 +12,14 @@ namespace jfrnative {
 // Prints "jfrnative: MESSAGE" as one line on standard error. Control characters in it are escaped.
 void print_problem(std::string_view message) noexcept;
 
+// Does not throw, since what it reports may be that memory has run out.
 template <typename... Args>
-void warn(fmt::format_string<Args...> format, Args&&... args) {
-  print_problem(fmt::format(format, std::forward<Args>(args)...));
+void warn(fmt::format_string<Args...> format, Args&&... args) noexcept {
+  try {
+    print_problem(fmt::format(format, std::forward<Args>(args)...));
+  } catch (const std::exception& failure) {
+    print_problem(failure.what());
+  }
 }
 
 // A warning that is given the first time only.

@@ -24,7 +24,8 @@ AttachReply AttachReply::decode(std::string_view bytes) {
   const size_t line_end = bytes.find('\n');
   if (line_end == std::string_view::npos) return {kFailed, "The VM's attach listener refused the request\n"};
   AttachReply reply{kFailed, std::string(bytes.substr(line_end + 1))};
-  std::from_chars(bytes.data(), bytes.data() + line_end, reply.status);
+  const std::string_view status = bytes.substr(0, line_end);
+  std::from_chars(status.data(), status.data() + status.size(), reply.status);
   return reply;
 }
 

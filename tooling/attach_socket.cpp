@@ -39,7 +39,7 @@ ucred peer_of(const File& socket) {
 
 // 0 if there is no such file.
 ino_t inode_of(const std::string& path) {
-  struct stat status {};
+  struct stat status{};
   return lstat(path.c_str(), &status) == 0 ? status.st_ino : 0;
 }
 

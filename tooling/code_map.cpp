@@ -21,8 +21,7 @@ bool succeeds(const std::function<void()>& action) {
 
 // A name may hold any character, but a line feed or a NUL would end it in the files.
 void replace_control_characters(std::string& text) {
-  std::ranges::replace_if(
-      text, [](unsigned char c) { return c < ' '; }, '?');
+  std::ranges::replace_if(text, [](unsigned char c) { return c < ' '; }, '?');
 }
 
 std::string with_dots(std::string_view class_name) {

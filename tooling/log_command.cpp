@@ -14,16 +14,16 @@ std::string log_word(const Given& given) {
   if (given.flag("disable")) return "-Xlog:disable";
   std::string output = given.text("output");
   if (output.starts_with("file=")) output.erase(0, std::string_view("file=").size());
-  if (output.find(':') != std::string::npos && !output.starts_with('"')) output = fmt::format("\"{}\"", output);
+  if (output.contains(':') && !output.starts_with('"')) output = fmt::format("\"{}\"", output);
   return fmt::format("{}{}:{}:{}:{}", kLogWordPrefix, given.text("what"), output, given.text("decorators"),
                      given.text("output_options"));
 }
 
 std::string quote_if_needed(std::string_view value) {
-  if (value.find(' ') == std::string_view::npos && !options::is_quote(value.empty() ? ' ' : value.front())) {
+  if (!value.contains(' ') && !options::is_quote(value.empty() ? ' ' : value.front())) {
     return std::string(value);
   }
-  return fmt::format("{0}{1}{0}", value.find('\'') == std::string_view::npos ? '\'' : '"', value);
+  return fmt::format("{0}{1}{0}", value.contains('\'') ? '"' : '\'', value);
 }
 
 // The command for the VM: the same arguments, but with only the selections of `vm_word`.

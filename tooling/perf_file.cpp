@@ -28,7 +28,7 @@ std::string user_name() {
 }
 
 struct stat status_of(const File& file) {
-  struct stat status {};
+  struct stat status{};
   if (fstat(file.descriptor(), &status) != 0) throw_errno("cannot read {}", file.path());
   return status;
 }

@@ -30,14 +30,14 @@ static void JNICALL on_class_file(jvmtiEnv* jvmti, JNIEnv* env, jclass redefined
   unsigned char* new_bytes;
   size_t new_size;
   check(jfrnative_on_class_load(env, loader, name, redefined, bytes, (size_t)size, &new_bytes, &new_size));
-  if (new_bytes != NULL && (*jvmti)->Allocate(jvmti, (jlong)new_size, out) == JVMTI_ERROR_NONE) {
+  if (new_bytes != nullptr && (*jvmti)->Allocate(jvmti, (jlong)new_size, out) == JVMTI_ERROR_NONE) {
     memcpy(*out, new_bytes, new_size);
     *out_size = (jint)new_size;
   }
   free(new_bytes);
 
   /* Step 3: an event of the VM's own, from a thread that may block, so with a stack. */
-  if (loader != NULL && jfrnative_is_enabled(class_parsed)) {
+  if (loader != nullptr && jfrnative_is_enabled(class_parsed)) {
     const jfrnative_value values[] = {jfrnative_text(name), jfrnative_integer(size)};
     jfrnative_commit_blocking(env, class_parsed, start, 0, values, 2);
   }
@@ -65,7 +65,7 @@ static int frames_of(jthread thread, jfrnative_frame* frames, int capacity) {
 }
 
 static int walk_stack(void* context, JNIEnv* env, jfrnative_frame* frames, int capacity) {
-  return frames_of(NULL, frames, capacity);
+  return frames_of(nullptr, frames, capacity);
 }
 
 static int sample_thread(void* context, JNIEnv* env, jobject thread, jfrnative_frame* frames, int capacity) {
@@ -78,7 +78,7 @@ static jboolean describe_method(void* context, JNIEnv* env, jfrnative_method_id 
   jmethodID method = (jmethodID)id;
   char* name;
   char* descriptor;
-  if ((*ti)->GetMethodName(ti, method, &name, &descriptor, NULL) != JVMTI_ERROR_NONE) return JNI_FALSE;
+  if ((*ti)->GetMethodName(ti, method, &name, &descriptor, nullptr) != JVMTI_ERROR_NONE) return JNI_FALSE;
   snprintf(info->name, sizeof info->name, "%s", name);
   snprintf(info->descriptor, sizeof info->descriptor, "%s", descriptor);
   (*ti)->Deallocate(ti, (unsigned char*)name);
@@ -99,13 +99,13 @@ static int line_number(void* context, jfrnative_method_id id, int bytecode_index
 
 /* ---- Step 4: a built-in event, from inside the collector, where JNI is forbidden. */
 
-static const char* const collectors[] = {"MiniMarkSweep", NULL};
+static const char* const collectors[] = {"MiniMarkSweep", nullptr};
 static int64_t collection_start;
 static int collections;
 
 static void JNICALL on_collection_start(jvmtiEnv* jvmti) {
-  static _Thread_local int is_announced;
-  if (!is_announced++) jfrnative_on_thread_start(NULL, NULL); /* a real VM does this as it starts the thread */
+  static thread_local int is_announced;
+  if (!is_announced++) jfrnative_on_thread_start(nullptr, nullptr); /* a real VM does this as it starts the thread */
   collection_start = jfrnative_now();
 }
 
@@ -143,9 +143,9 @@ static JNIEnv* boot(const char* library, int argc, const char* const* argv, Java
     if (!jfrnative_is_option(argv[i])) options[arguments.nOptions++] = (JavaVMOption){(char*)argv[i]};
   }
   void* handle = dlopen(library, RTLD_NOW | RTLD_GLOBAL);
-  jint (*create)(JavaVM**, JNIEnv**, JavaVMInitArgs*) = handle ? dlsym(handle, "JNI_CreateJavaVM") : NULL;
+  jint (*create)(JavaVM**, JNIEnv**, JavaVMInitArgs*) = handle ? dlsym(handle, "JNI_CreateJavaVM") : nullptr;
   JNIEnv* env;
-  if (create == NULL || create(vm, &env, &arguments) != JNI_OK) {
+  if (create == nullptr || create(vm, &env, &arguments) != JNI_OK) {
     fprintf(stderr, "minivm: cannot start %s\n", library);
     exit(1);
   }
@@ -164,7 +164,7 @@ static void connect_hooks(void) {
   const jvmtiEvent events[] = {JVMTI_EVENT_CLASS_FILE_LOAD_HOOK, JVMTI_EVENT_THREAD_START, JVMTI_EVENT_THREAD_END,
                                JVMTI_EVENT_GARBAGE_COLLECTION_START, JVMTI_EVENT_GARBAGE_COLLECTION_FINISH};
   (*ti)->SetEventCallbacks(ti, &hooks, sizeof hooks);
-  for (int i = 0; i < 5; i++) (*ti)->SetEventNotificationMode(ti, JVMTI_ENABLE, events[i], NULL);
+  for (int i = 0; i < 5; i++) (*ti)->SetEventNotificationMode(ti, JVMTI_ENABLE, events[i], nullptr);
 }
 
 int main(int argc, const char* const* argv) {
@@ -180,9 +180,9 @@ int main(int argc, const char* const* argv) {
   check(jfrnative_start(env));
 
   jclass program = (*env)->FindClass(env, argv[argc - 1]);
-  jmethodID entry = program ? (*env)->GetStaticMethodID(env, program, "main", "([Ljava/lang/String;)V") : NULL;
-  if (entry != NULL) {
-    jobject no_arguments = (*env)->NewObjectArray(env, 0, (*env)->FindClass(env, "java/lang/String"), NULL);
+  jmethodID entry = program ? (*env)->GetStaticMethodID(env, program, "main", "([Ljava/lang/String;)V") : nullptr;
+  if (entry != nullptr) {
+    jobject no_arguments = (*env)->NewObjectArray(env, 0, (*env)->FindClass(env, "java/lang/String"), nullptr);
     (*env)->CallStaticVoidMethod(env, program, entry, no_arguments);
   }
   const int failed = (*env)->ExceptionCheck(env);

@@ -135,7 +135,7 @@ void ClassEvents::watch_for_unloading(Java java, jclass type) {
   // Of the boot loader's classes only hidden ones can go, and only they have a dot in their signatures.
   JvmtiMemory<char> signature(loads_.jvmti());
   loads_.jvmti()->GetClassSignature(type, signature.out(), nullptr);
-  if (loader == nullptr && signature.text().find('.') == std::string::npos) return;
+  if (loader == nullptr && !signature.text().contains('.')) return;
   Constants& constants = context_.recorder().constants();
   const Type& pool = context_.recorder().schema().core().java_class;
   const auto describe = [&] {

@@ -1,5 +1,7 @@
 #include "host/events/collection_events.h"
 
+#include "host/callback.h"
+
 namespace jfrnative::host {
 
 CollectionEvents::CollectionEvents(const EventContext& context)
@@ -20,8 +22,11 @@ void CollectionEvents::turn(jdk::Java java, bool on) {
 
 void CollectionEvents::on_pause_start(jvmtiEnv* jvmti) noexcept {
   auto& self = Subscription::owner<CollectionEvents>(jvmti);
-  self.pause_start_ = self.context_.now();
-  if (self.counted_) self.counted_->before_pause();
+  const int64_t start = self.context_.now();
+  or_lose_event([&] {
+    if (self.counted_) self.counted_->before_pause();
+    self.pause_start_ = start;
+  });
 }
 
 void CollectionEvents::on_pause_end(jvmtiEnv* jvmti) noexcept {
@@ -29,12 +34,7 @@ void CollectionEvents::on_pause_end(jvmtiEnv* jvmti) noexcept {
   const int64_t start = std::exchange(self.pause_start_, 0);
   if (start == 0) return;
   const Pause pause{start, self.context_.now() - start};
-  try {
-    self.counted_ ? self.counted_->after_pause(pause) : self.announced_.add_pause(pause);
-  } catch (const std::exception& failure) {
-    static WarnOnce warning;
-    warning("a collection was not recorded: {}", failure.what());
-  }
+  or_lose_event([&] { self.counted_ ? self.counted_->after_pause(pause) : self.announced_.add_pause(pause); });
 }
 
 }  // namespace jfrnative::host

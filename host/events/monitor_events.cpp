@@ -41,7 +41,7 @@ void MonitorEvents::on_enter(jvmtiEnv* jvmti, JNIEnv* env, jthread thread, jobje
       note.owner = self.roster_.find_owner(*self.monitors_, self.monitors_->owner(note.monitor, object));
     }
   }
-  self.entering_.put(self.id_of(env, thread), note);
+  or_lose_event([&] { self.entering_.put(self.id_of(env, thread), note); });
 }
 
 void MonitorEvents::on_entered(jvmtiEnv* jvmti, JNIEnv* env, jthread thread, jobject object) noexcept {
@@ -63,7 +63,7 @@ void MonitorEvents::on_wait(jvmtiEnv* jvmti, JNIEnv* env, jthread thread, jobjec
   Waiting note{self.context_.now(), timeout};
   in_callback(self.context_.recorder(), env,
               [&](Java java) { note.waiter = self.notifiers_.enqueue(java, thread, object); });
-  self.waiting_.put(self.id_of(env, thread), std::move(note));
+  or_lose_event([&] { self.waiting_.put(self.id_of(env, thread), std::move(note)); });
 }
 
 void MonitorEvents::on_waited(jvmtiEnv* jvmti, JNIEnv* env, jthread thread, jobject object,

@@ -48,7 +48,7 @@ std::shared_ptr<Notifiers::Waiter> Notifiers::enqueue(Java java, jthread thread,
   if (jvmti_ == nullptr) return nullptr;
   const uint64_t key = identity(object);
   std::list<std::weak_ptr<Waiter>> place(1);
-  std::unique_ptr<Waiter> fresh(new Waiter{{java, thread}});
+  auto fresh = std::make_unique<Waiter>(jdk::GlobalRef(java, thread));
   const auto position = place.begin();
   const auto dequeue = [this, key, position](Waiter* gone) {
     const std::unique_ptr<Waiter> dropped_after_the_lock(gone);

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <utility>
 
 namespace jfrnative::host {
 namespace {
@@ -43,7 +44,7 @@ SignalStacks::SignalStacks(Walk walk, Recorder& recorder, RunsJava runs_java)
 }
 
 int SignalStacks::claim_signal() {
-  struct sigaction present {};
+  struct sigaction present{};
   if (signal_ != 0 && sigaction(signal_, nullptr, &present) == 0 && present.sa_sigaction == handle) return signal_;
   // A signal that the program blocks is one that it takes with sigwait or a signalfd.
   sigset_t blocked;
@@ -51,7 +52,7 @@ int SignalStacks::claim_signal() {
   for (int signal = SIGRTMAX - kSignalsLeftAtTop; signal >= SIGRTMIN + kSignalsLeftAtBottom; signal--) {
     if (sigismember(&blocked, signal) || sigaction(signal, nullptr, &present) != 0) continue;
     if (present.sa_handler != SIG_DFL) continue;
-    struct sigaction ours {};
+    struct sigaction ours{};
     ours.sa_sigaction = handle;
     ours.sa_flags = SA_SIGINFO | SA_RESTART;
     if (sigaction(signal, &ours, nullptr) == 0) return signal_ = signal;
@@ -60,7 +61,7 @@ int SignalStacks::claim_signal() {
 }
 
 sigval SignalStacks::request(JNIEnv* env, SampleKind kind) {
-  const uint64_t word = kRequestMark | reinterpret_cast<uintptr_t>(env) | static_cast<uint64_t>(kind);
+  const uint64_t word = kRequestMark | reinterpret_cast<uintptr_t>(env) | std::to_underlying(kind);
   return {.sival_ptr = reinterpret_cast<void*>(word)};
 }
 

@@ -10,6 +10,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Takes the top of a stack. It runs inside events, so it has no lambda: linking one throws, which is an event too. */
+@SuppressWarnings("overloads") // both interfaces have an andThen, which nothing calls
 final class CallStack implements Function<Stream<StackFrame>, StackFrame[]>, Consumer<StackFrame> {
     private static final StackWalker WALKER = StackWalker.getInstance(
             EnumSet.of(Option.RETAIN_CLASS_REFERENCE, Option.SHOW_HIDDEN_FRAMES, Option.SHOW_REFLECT_FRAMES));

@@ -109,8 +109,7 @@ class Retransformer {
 std::vector<jclass> classes_in(Java java, jobjectArray array) {
   std::vector<jclass> classes(java->GetArrayLength(array));
   java.checked(java->EnsureLocalCapacity(static_cast<jint>(classes.size())));
-  for (jsize index = 0; jclass & type : classes)
-    type = static_cast<jclass>(java->GetObjectArrayElement(array, index++));
+  for (jsize index = 0; jclass& type : classes) type = static_cast<jclass>(java->GetObjectArrayElement(array, index++));
   return classes;
 }
 

@@ -36,7 +36,7 @@ inline jfrnative_status commit_blocking(const jfrnative_event* event, std::initi
 
 MATCHER_P2(FailsWith, status, message, "") {
   *result_listener << "with the message: " << jfrnative_last_error();
-  return arg == status && std::string_view(jfrnative_last_error()).find(message) != std::string_view::npos;
+  return arg == status && std::string_view(jfrnative_last_error()).contains(message);
 }
 
 #define EXPECT_OK(call) EXPECT_EQ(call, JFRNATIVE_OK) << jfrnative_last_error()

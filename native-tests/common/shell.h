@@ -17,6 +17,7 @@ struct ShellResult {
 };
 
 inline ShellResult run_shell(const std::string& script) {
+  // NOLINTNEXTLINE(bugprone-command-processor): the tests type commands as users do
   FILE* pipe = popen(("exec 2>&1; " + script).c_str(), "r");
   if (!pipe) throw_errno("cannot run {}", script);
   std::string output;

@@ -46,7 +46,7 @@ extern "C" {
 // A full disk still takes what overwrites, and the little that fits in the file's last block.
 ssize_t pwritev(int descriptor, const iovec* pieces, int count, off_t offset) {
   await_disk();
-  struct stat status {};
+  struct stat status{};
   if (!is_full || fstat(descriptor, &status) != 0) return REAL(pwritev)(descriptor, pieces, count, offset);
   const off_t room = (status.st_size + 4095) / 4096 * 4096 - offset;
   if (room <= 0) return errno = ENOSPC, -1;

@@ -1,3 +1,5 @@
+#include <unistd.h>
+
 #include <climits>
 #include <filesystem>
 
@@ -63,7 +65,7 @@ bool hsperfdata(ByteView input) {
 bool system_text(ByteView input) {
   const std::string_view text = text_of(input);
   // A mount point must not lead out of the scratch directory.
-  if (text.find("..") != std::string_view::npos || text.find("\\056") != std::string_view::npos) return false;
+  if (text.contains("..") || text.contains("\\056")) return false;
   static const SystemFiles files = [] {
     const std::string target = put("root/text", "");
     for (const std::string name :

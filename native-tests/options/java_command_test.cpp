@@ -40,7 +40,7 @@ TEST_F(Collecting, StopsAtTheProgram) {
                             {"Main", "@" + file("arguments", on)},
                             {"@@Main", on}}) {
     Words arguments{"-cp", "x", "--add-opens", "y", on};
-    arguments.insert(arguments.end(), rest.begin(), rest.end());
+    arguments.append_range(rest);
     EXPECT_EQ(take(arguments), Words{on});
     arguments.erase(arguments.begin() + 4);
     EXPECT_EQ(command.arguments, arguments);

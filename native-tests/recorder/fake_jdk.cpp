@@ -5,6 +5,7 @@
 namespace jfrnative::test {
 namespace {
 
+// NOLINTNEXTLINE(bugprone-throwing-static-initialization): that would fail the test
 const std::map<std::string, uint64_t> kTypeIds{
     {"boolean", 2}, {"byte", 3},    {"int", 4},    {"long", 5},       {"float", 6},   {"double", 7},   {"String", 8},
     {"Symbol", 9},  {"Thread", 10}, {"Group", 11}, {"Class", 12},     {"Loader", 13}, {"Package", 14}, {"Module", 15},

@@ -97,7 +97,9 @@ TEST_F(PerfDataTest, FollowsNoLink) {
   create(tmp / "victim", "kept");
   fs::create_symlink(tmp / "victim", file_of(getpid()));
   EXPECT_THROW(map_perf_file(tmp.path(), getpid()), std::invalid_argument);
-  { const PerfFile file(tmp.path(), PerfCounters::kSize); }
+  {
+    const PerfFile file(tmp.path(), PerfCounters::kSize);
+  }
   EXPECT_EQ(read_file(tmp / "victim"), "kept");
 
   fs::permissions(folder, fs::perms::all);

@@ -1,6 +1,7 @@
 # A VM's own project, for scripts/test-packages. It builds the example against each of the two libraries.
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(consumer LANGUAGES C)
+set(CMAKE_C_STANDARD 23)
 
 if(JFRNATIVE_GIT_URL)
   include(FetchContent)

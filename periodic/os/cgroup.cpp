@@ -63,7 +63,7 @@ Cgroups::Controller Cgroups::find(std::string_view name, std::string_view member
 
   Controller found;
   for (const std::string_view line : split(mounts, "\n")) {
-    if (line.find(is_version_2 ? " - cgroup2 " : " - cgroup ") == std::string_view::npos) continue;
+    if (!line.contains(is_version_2 ? " - cgroup2 " : " - cgroup ")) continue;
     // ID PARENT DEVICE ROOT MOUNT_POINT OPTIONS ... - TYPE SOURCE CONTROLLERS
     const std::vector<std::string_view> words = split(line, " ");
     if (words.size() < 10 || (!is_version_2 && !lists(words.back(), name))) continue;

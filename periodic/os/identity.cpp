@@ -104,7 +104,7 @@ std::string describe_virtualization(const SystemFiles& files, const std::string&
   const std::string evidence =
       signature.empty() ? files.read("/sys/class/dmi/id/product_name") + files.read("/sys/hypervisor/type") : signature;
   for (const auto& [mark, name] : kKnown) {
-    if (evidence.find(mark) != std::string::npos) return fmt::format("{} virtualization", name);
+    if (evidence.contains(mark)) return fmt::format("{} virtualization", name);
   }
   return signature.empty() ? "No virtualization detected" : fmt::format("{} virtualization", trim(signature));
 }

@@ -4,6 +4,7 @@
 #include <atomic>
 #include <functional>
 #include <memory>
+#include <utility>
 
 #include "host/java_host.h"
 #include "host/sampling/sample_source.h"
@@ -39,7 +40,7 @@ class ThreadSampler {
   void follow_settings(jdk::Java java, int64_t now);
   void take_turns(jdk::Java java, Beat& beat);
   void write(const host::Sample& sample);
-  Beat& beat_of(host::SampleKind kind) { return beats_[static_cast<size_t>(kind)]; }
+  Beat& beat_of(host::SampleKind kind) { return beats_[std::to_underlying(kind)]; }
 
   JavaVM* vm_;
   host::JavaHost& host_;

@@ -63,7 +63,7 @@ std::string Redactor::mask_filtered_words(std::string_view text) const {
   const char* copied = text.data();
   for (size_t i = 0; i < words.size(); i++) {
     if (!matched[i]) continue;
-    masked.append(copied, words[i].data()).append(kRedacted);
+    masked.append(copied, std::to_address(words[i].begin())).append(kRedacted);
     copied = words[i].data() + words[i].size();
   }
   masked.append(copied, text.data() + text.size());
@@ -121,7 +121,7 @@ std::string Redactor::joined_command_line(std::string_view line) const {
     if (kept.empty() || !kept.back().ends_with(kRedacted) || word.starts_with('-')) kept.emplace_back(word);
   }
   std::string joined = join(kept);
-  return joined.find(kRedacted) == std::string::npos ? std::string(line) : joined;
+  return joined.contains(kRedacted) ? joined : std::string(line);
 }
 
 }  // namespace jfrnative::periodic

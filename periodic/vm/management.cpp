@@ -37,7 +37,7 @@ class Beans final : public Management {
     try {
       jobject target = counter.bean == std::string_view("Thread") ? threads_.get() : bean(java, counter.bean);
       if (counter.descriptor == "()I") return java.call<jint>(target, counter.getter, "()I");
-      return java.call<jlong>(target, counter.getter, counter.descriptor.data(), thread_id);
+      return java.call<jlong>(target, counter.getter, std::string(counter.descriptor).c_str(), thread_id);
     } catch (const jdk::JavaException&) {
       java->ExceptionClear();  // Measuring threads is optional.
       return -1;

@@ -1,15 +1,13 @@
 # shellcheck shell=bash disable=SC2034  # the lists are used by the scripts that source this file
-# The Debian 12 packages that each job needs.
+# The Debian 12 packages that each job needs. GCC, CMake, JDK 25 and Maven are newer than Debian's: see docs/install.md.
 
 BUILD_PACKAGES=(
-  cmake
-  g++
+  binutils
   libcli11-dev
   libfmt-dev
   libutfcpp-dev
   libxxhash-dev
   ninja-build
-  openjdk-17-jdk-headless
   robin-map-dev
 )
 CONFORMANCE_PACKAGES=(
@@ -17,29 +15,26 @@ CONFORMANCE_PACKAGES=(
   xz-utils
 )
 CROSS_PACKAGES=(
-  g++-aarch64-linux-gnu
   googletest
   qemu-user
 )
 DEMO_PACKAGES=(
-  maven
+  openjdk-17-jdk-headless
   openjdk-17-jre-zero
 )
 FUZZ_PACKAGES=(
-  clang-16
-  libclang-rt-16-dev
-  llvm-16
+  clang-22
+  libclang-rt-22-dev
+  llvm-22
   xz-utils
 )
 LINT_PACKAGES=(
-  clang-format-16
-  clang-tidy-16
+  clang-format-22
+  clang-tidy-22
   jq
   shellcheck
 )
 NATIVE_IMAGE_PACKAGES=(
-  gcc
-  maven
   unzip
   xz-utils
   zlib1g-dev
@@ -49,7 +44,6 @@ PACKAGING_PACKAGES=(
   file
   git
   man-db
-  maven
   pkgconf
 )
 TEST_PACKAGES=(
@@ -58,7 +52,6 @@ TEST_PACKAGES=(
   libgmock-dev
   libgtest-dev
   linux-perf
-  maven
 )
 
 install_packages() {

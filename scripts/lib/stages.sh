@@ -24,8 +24,3 @@ run_stages() {
 build_for_tests() {
   build_in build -DJFRNATIVE_TESTS=ON -DJFRNATIVE_WERROR=ON
 }
-
-# GCC 12's sanitizers crash where the kernel randomises more than 28 address bits. Containers often forbid setarch.
-with_fixed_addresses() {
-  if setarch --addr-no-randomize true 2>/dev/null; then setarch --addr-no-randomize "$@"; else "$@"; fi
-}

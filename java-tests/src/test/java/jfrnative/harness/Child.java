@@ -53,7 +53,7 @@ public final class Child implements AutoCloseable {
     List<String> words = List.of(command).stream().map(String::valueOf).toList();
     try {
       Path parent = Files.createDirectories(Path.of("target/runs/tools").toAbsolutePath());
-      Path directory = Files.createTempDirectory(parent, Path.of(words.get(0)).getFileName() + "-");
+      Path directory = Files.createTempDirectory(parent, Path.of(words.getFirst()).getFileName() + "-");
       try (Child child = new Child(null, words, Map.of(), directory)) {
         return child.finish();
       }

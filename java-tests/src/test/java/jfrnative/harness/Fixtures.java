@@ -31,7 +31,7 @@ public final class Fixtures {
     String header = dot < 0 ? "" : "package " + name.substring(0, dot) + ";";
     Path file = Files.createDirectories(folder).resolve(name.substring(dot + 1) + ".java");
     Files.writeString(file, source.formatted(header, name.substring(dot + 1), text));
-    run("javac", "-proc:none", "-d", folder, file);
+    run("javac", "--release", 11, "-d", folder, file);
     Files.delete(file);
     return folder;
   }

@@ -6,7 +6,11 @@ import static jfrnative.programs.Scenarios.scenario;
 import static org.junit.platform.engine.discovery.DiscoverySelectors.selectClass;
 
 import io.netty.buffer.AdaptiveByteBufAllocator;
-import io.opentelemetry.instrumentation.runtimemetrics.java17.RuntimeMetrics;
+import io.opentelemetry.instrumentation.api.config.IncludeExclude;
+import io.opentelemetry.instrumentation.runtimetelemetry.RuntimeTelemetry;
+import io.opentelemetry.instrumentation.runtimetelemetry.RuntimeTelemetryBuilder;
+import io.opentelemetry.instrumentation.runtimetelemetry.internal.Experimental;
+import io.opentelemetry.instrumentation.runtimetelemetry.internal.Internal;
 import io.opentelemetry.sdk.OpenTelemetrySdk;
 import io.opentelemetry.sdk.metrics.SdkMeterProvider;
 import io.opentelemetry.sdk.metrics.data.DoublePointData;
@@ -75,7 +79,10 @@ public final class Libraries {
     InMemoryMetricReader reader = InMemoryMetricReader.create();
     SdkMeterProvider meters = SdkMeterProvider.builder().registerMetricReader(reader).build();
     OpenTelemetrySdk sdk = OpenTelemetrySdk.builder().setMeterProvider(meters).build();
-    RuntimeMetrics metrics = RuntimeMetrics.builder(sdk).enableAllFeatures().disableAllJmx().build();
+    RuntimeTelemetryBuilder builder = RuntimeTelemetry.builder(sdk);
+    Experimental.setJfrMetrics(builder, IncludeExclude.builder().setIncluded("*").build());
+    Internal.setDisableJmx(builder, true);
+    RuntimeTelemetry metrics = builder.build();
     Properties values = new Properties();
     try (metrics) {
       await(

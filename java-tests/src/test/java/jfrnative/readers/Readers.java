@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.logging.Logger;
 import jdk.jfr.consumer.RecordedEvent;
 import jdk.jfr.consumer.RecordedFrame;
 import jdk.jfr.consumer.RecordingFile;
@@ -31,6 +32,15 @@ import org.openjdk.jmc.flightrecorder.JfrLoaderToolkit;
 final class Readers {
   /** JMC adds, renames and merges some of the JDK's event types, so only the tests' own are compared. */
   private static final String COMPARED_TYPES = "test.";
+
+  /** A field, since a logger that nothing holds loses its filter. */
+  private static final Logger JMC_FIELDS =
+      Logger.getLogger("org.openjdk.jmc.flightrecorder.internal.parser.v1.ValueReaders$ReflectiveReader");
+
+  static {
+    // JMC says this of every chunk from JDK 21 on, HotSpot's too.
+    JMC_FIELDS.setFilter(entry -> !entry.getMessage().contains("field with name 'virtual'"));
+  }
 
   private record Site(String type, String topMethod) {}
 
@@ -49,7 +59,7 @@ final class Readers {
 
   private static Site site(RecordedEvent event) {
     List<RecordedFrame> frames = event.getStackTrace() == null ? List.of() : event.getStackTrace().getFrames();
-    return new Site(event.getEventType().getName(), frames.isEmpty() ? null : frames.get(0).getMethod().getName());
+    return new Site(event.getEventType().getName(), frames.isEmpty() ? null : frames.getFirst().getMethod().getName());
   }
 
   private static Map<Site, Long> sitesInJmc(Path file) throws IOException, CouldNotLoadRecordingException {
@@ -61,7 +71,7 @@ final class Readers {
         for (IItem item : items) {
           IMCStackTrace stack = stacks == null ? null : stacks.getMember(item);
           boolean none = stack == null || stack.getFrames().isEmpty();
-          String topMethod = none ? null : stack.getFrames().get(0).getMethod().getMethodName();
+          String topMethod = none ? null : stack.getFrames().getFirst().getMethod().getMethodName();
           sites.merge(new Site(type, topMethod), 1L, Long::sum);
         }
       }

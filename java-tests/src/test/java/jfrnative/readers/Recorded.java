@@ -94,7 +94,7 @@ public record Recorded(Path file, List<Chunk> chunks, List<RecordedEvent> events
   public RecordedEvent only(String type) {
     List<RecordedEvent> found = events(type);
     assertThat(found).as("%s in %s", type, file).hasSize(1);
-    return found.get(0);
+    return found.getFirst();
   }
 
   /** Those with this value in a field, which may be nested, as in "thread.javaName". */
@@ -105,7 +105,7 @@ public record Recorded(Path file, List<Chunk> chunks, List<RecordedEvent> events
   public RecordedEvent only(String type, String field, Object value) {
     List<RecordedEvent> found = where(type, field, value);
     assertThat(found).as("%s with %s = %s in %s", type, field, value, file).hasSize(1);
-    return found.get(0);
+    return found.getFirst();
   }
 
   public List<Object> values(String type, String field) {
@@ -120,7 +120,7 @@ public record Recorded(Path file, List<Chunk> chunks, List<RecordedEvent> events
   public RecordedEvent mark(String text) {
     List<RecordedEvent> found = events(Mark.NAME).stream().filter(e -> text.equals(e.getString("text"))).toList();
     assertThat(found).as("mark '%s' in %s", text, file).hasSize(1);
-    return found.get(0);
+    return found.getFirst();
   }
 
   public byte[] bytes() {

@@ -30,7 +30,7 @@ class BasicsTest extends ProgramTest {
   void customEventHasItsStack(Run run) {
     RecordedEvent order = run.recording("basics").only("test.Order");
     assertThat(methods(order)).containsExactly("placeOrder", "scenario", "main");
-    RecordedFrame top = order.getStackTrace().getFrames().get(0);
+    RecordedFrame top = order.getStackTrace().getFrames().getFirst();
     assertThat(top.getLineNumber()).isEqualTo(order.getInt("line"));
     assertThat(top.getMethod().getType().getName()).isEqualTo(Basics.class.getName());
     assertThat(top.getMethod().getDescriptor()).isEqualTo("()V");

@@ -59,10 +59,10 @@ class BlockingTest extends ProgramTest {
     assertThat(waits)
         .map(event -> event.getDuration("timeout"))
         .containsExactly(BRIEF, Duration.ofSeconds(Scenarios.PATIENCE_SECONDS));
-    assertThat(waits.get(0).getDuration()).isGreaterThan(BRIEF.dividedBy(2));
-    assertThat(waits.get(0).getThread("notifier")).isNull();
+    assertThat(waits.getFirst().getDuration()).isGreaterThan(BRIEF.dividedBy(2));
+    assertThat(waits.getFirst().getThread("notifier")).isNull();
     assertThat(waits.get(1).getString("notifier.javaName")).isEqualTo("waker");
-    assertThat(methods(waits.get(0))).containsSubsequence("wait", "waits");
+    assertThat(methods(waits.getFirst())).containsSubsequence("wait", "waits");
     assertThat(recorded.events("jdk.JavaMonitorWait"))
         .map(event -> event.getClass("monitorClass").getName())
         .noneMatch(name -> name.matches(".*(ChunkRotationMonitor|HiddenWait)"));
@@ -81,14 +81,14 @@ class BlockingTest extends ProgramTest {
     Recorded recorded = run.recording("parks");
     List<RecordedEvent> parks = recorded.where("jdk.ThreadPark", "eventThread.javaName", "main");
     assertThat(parks).hasSize(2);
-    assertThat(parks.get(0).getString("parkedClass.name")).isEqualTo(ACCOUNT);
-    assertThat(parks.get(0).getDuration("timeout")).isEqualTo(BRIEF);
-    assertThat(parks.get(0).getLong("until")).isEqualTo(Long.MIN_VALUE);
-    assertThat(methods(parks.get(0))).startsWith("park", "parkNanos", "parks");
+    assertThat(parks.getFirst().getString("parkedClass.name")).isEqualTo(ACCOUNT);
+    assertThat(parks.getFirst().getDuration("timeout")).isEqualTo(BRIEF);
+    assertThat(parks.getFirst().getLong("until")).isEqualTo(Long.MIN_VALUE);
+    assertThat(methods(parks.getFirst())).startsWith("park", "parkNanos", "parks");
     assertThat(parks.get(1).getClass("parkedClass")).isNull();
     assertThat(parks.get(1).getLong("timeout")).isEqualTo(Long.MIN_VALUE);
     assertThat(parks.get(1).getInstant("until"))
-        .isEqualTo(Instant.ofEpochMilli(Long.parseLong(recorded.marks().get(0))));
+        .isEqualTo(Instant.ofEpochMilli(Long.parseLong(recorded.marks().getFirst())));
   }
 
   @VmTest
@@ -156,11 +156,12 @@ class BlockingTest extends ProgramTest {
     Recorded recorded = run.recording("libraries");
     List<RecordedEvent> loads = recorded.events("jdk.NativeLibraryLoad");
     assertThat(loads).map(event -> event.getBoolean("success")).containsExactly(true, false);
-    assertThat(loads.get(0).getString("name")).endsWith("/libprefs.so");
-    assertThat(loads.get(0).getString("errorMessage")).isNull();
+    assertThat(loads.getFirst().getString("name")).endsWith("/libprefs.so");
+    assertThat(loads.getFirst().getString("errorMessage")).isNull();
     assertThat(loads.get(1).getString("errorMessage")).isEqualTo(recorded.marks().get(0));
     assertThat(methods(loads.get(1))).contains("libraries");
-    assertThat(recorded.only("jdk.NativeLibraryUnload").getString("name")).isEqualTo(loads.get(0).getString("name"));
+    assertThat(recorded.only("jdk.NativeLibraryUnload").getString("name"))
+        .isEqualTo(loads.getFirst().getString("name"));
   }
 
   @VmTest

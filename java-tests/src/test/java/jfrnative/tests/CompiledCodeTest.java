@@ -40,7 +40,7 @@ class CompiledCodeTest {
       assertThat(methods(event)).startsWith("emit", number % 2 == 0 ? "even" : "loop");
     }
 
-    RecordedEvent last = events.get(events.size() - 1);
+    RecordedEvent last = events.getLast();
     Chunk chunk = recorded.chunks().get(recorded.chunks().size() - 1);
     Instant start = Instant.EPOCH.plusNanos(chunk.startNanos());
     assertThat(last.getThread().getJavaName()).isEqualTo("late");

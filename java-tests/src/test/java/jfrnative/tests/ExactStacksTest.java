@@ -129,7 +129,7 @@ class ExactStacksTest extends ProgramTest {
         expected.add(CONTINUATION_ENTRY);
       }
       List<RecordedFrame> frames = probe.getStackTrace().getFrames();
-      assertThat(frames.get(0).getMethod().getName()).isEqualTo("probe");
+      assertThat(frames.getFirst().getMethod().getName()).isEqualTo("probe");
       assertThat(frames.stream().skip(1).map(ExactStacksTest::describe).toList())
           .isEqualTo(expected.stream().limit(DEPTH - 1).toList());
       assertThat(probe.getStackTrace().isTruncated()).isEqualTo(expected.size() >= DEPTH);

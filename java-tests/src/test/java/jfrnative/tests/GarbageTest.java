@@ -64,7 +64,7 @@ class GarbageTest {
   }
 
   private static RecordedEvent checkYoung(Recorded recorded, String name, String cause) {
-    RecordedEvent collection = recorded.where(COLLECTION, "cause", cause).get(0);
+    RecordedEvent collection = recorded.where(COLLECTION, "cause", cause).getFirst();
     assertThat(collection.getString("name")).isEqualTo(name);
     assertThat(recorded.where("jdk.YoungGarbageCollection", "gcId", collection.getInt("gcId"))).hasSize(1);
     assertThat(heapUsed(recorded, collection, "Before GC")).isGreaterThan(heapUsed(recorded, collection, "After GC"));
@@ -123,8 +123,8 @@ class GarbageTest {
                                         .filter(summary -> summary.getString("when").equals(when))
                                         .toList();
     assertThat(summaries).as("%s of %s", when, collection).hasSize(1);
-    long used = summaries.get(0).getLong("heapUsed");
-    assertThat(summaries.get(0).getLong("heapSpace.committedSize")).isBetween(used, 128L << 20);
+    long used = summaries.getFirst().getLong("heapUsed");
+    assertThat(summaries.getFirst().getLong("heapSpace.committedSize")).isBetween(used, 128L << 20);
     return used;
   }
 }

@@ -37,7 +37,7 @@ class JdkEventsTest extends ProgramTest {
   @VmTest
   void sockets(Run run) {
     Recorded recorded = run.recording("sockets");
-    int port = Integer.parseInt(recorded.marks().get(0));
+    int port = Integer.parseInt(recorded.marks().getFirst());
     assertThat(caused(recorded, "jdk.SocketWrite", "port", port, "sockets").getLong("bytesWritten")).isEqualTo(7);
     assertThat(recorded.only("jdk.SocketRead").getLong("bytesRead")).isEqualTo(7);
   }
@@ -62,7 +62,7 @@ class JdkEventsTest extends ProgramTest {
   void process(Run run) {
     Recorded recorded = run.recording("process");
     RecordedEvent jvm = recorded.only("jdk.JVMInformation");
-    assertThat(jvm.getString("jvmName")).isEqualTo(recorded.marks().get(0));
+    assertThat(jvm.getString("jvmName")).isEqualTo(recorded.marks().getFirst());
     assertThat(jvm.getString("jvmVersion")).contains("JRE (" + run.vm().version());
     assertThat(jvm.getString("jvmArguments")).contains("-Dplain=visible");
     assertThat(jvm.getString("javaArguments")).startsWith(run.vm().command(JdkEvents.class) + " --verbose");
@@ -109,7 +109,7 @@ class JdkEventsTest extends ProgramTest {
   private static RecordedEvent caused(Recorded recorded, String type, String field, Object value, String method) {
     List<RecordedEvent> found = recorded.events(type).stream().filter(e -> value.equals(e.getValue(field))).toList();
     assertThat(found).as("%s with %s %s", type, field, value).hasSize(1);
-    assertThat(methods(found.get(0))).contains(method);
-    return found.get(0);
+    assertThat(methods(found.getFirst())).contains(method);
+    return found.getFirst();
   }
 }

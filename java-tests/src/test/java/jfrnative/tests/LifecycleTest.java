@@ -79,7 +79,7 @@ class LifecycleTest extends ProgramTest {
   @VmTest
   void duration(Run run) {
     Recorded recorded = run.recording("duration");
-    assertThat(recorded.events("jdk.ActiveRecording").get(0).getDuration("recordingDuration")).hasMillis(300);
+    assertThat(recorded.events("jdk.ActiveRecording").getFirst().getDuration("recordingDuration")).hasMillis(300);
     assertThat(recorded.chunks().stream().mapToLong(Chunk::durationNanos).sum()).isGreaterThan(250_000_000);
   }
 

@@ -42,7 +42,7 @@ class NativeImageTest extends ProgramTest {
     assertThat(view.lines().filter(line -> line.endsWith("%")).findFirst().orElse(view))
         .contains("InImage.planted(long)");
     assertThat(recorded.events("jdk.ExecutionSample"))
-        .filteredOn(sample -> methods(sample).get(0).equals("planted"))
+        .filteredOn(sample -> methods(sample).getFirst().equals("planted"))
         .isNotEmpty()
         .allSatisfy(sample -> assertThat(methods(sample)).startsWith("planted", "profile").endsWith("main"))
         .allSatisfy(sample -> assertThat(sample.getThread("sampledThread").getJavaName()).isEqualTo("main"));
@@ -63,7 +63,7 @@ class NativeImageTest extends ProgramTest {
   @VmTest
   void allocations(Run run) {
     assertThat(run.recording("defaultProfile").events("jdk.ObjectAllocationSample"))
-        .filteredOn(sample -> methods(sample).get(0).equals("allocate"))
+        .filteredOn(sample -> methods(sample).getFirst().equals("allocate"))
         .isNotEmpty()
         .allSatisfy(sample -> assertThat(sample.getClass("objectClass").getName()).isEqualTo("[J"))
         .allSatisfy(sample -> assertThat(sample.getThread().getJavaName()).isEqualTo("main"))
@@ -136,7 +136,7 @@ class NativeImageTest extends ProgramTest {
         RecordedEvent event = file.readEvent();
         if (event.getEventType().getName().equals("test.Numbered")
             && event.getThread().getJavaName().equals("worker-" + event.getInt("worker"))
-            && event.getStackTrace().getFrames().get(0).getMethod().getName().equals("count")) {
+            && event.getStackTrace().getFrames().getFirst().getMethod().getName().equals("count")) {
           int index = event.getInt("worker") * InImage.EVENTS_PER_THREAD + event.getInt("number");
           seen[index / Long.SIZE] |= 1L << index;
           whole++;

@@ -46,7 +46,7 @@ class NeighboursTest {
     Stream.of("traces", "metrics", "logs").forEach(kind -> launch.flags("-Dotel." + kind + ".exporter=none"));
     // These would ask the network where the machine is.
     Stream.of("aws", "azure", "gcp").forEach(cloud -> launch.flags("-Dotel.resource.providers." + cloud + ".enabled=false"));
-    Run run = record(launch.flags("-Dotel.instrumentation.runtime-telemetry-java17.enable-all=true"));
+    Run run = record(launch.flags("-Dotel.instrumentation.runtime-telemetry.experimental.jfr-metrics.included=*"));
     assertThat(run.problems()).isEmpty();
     assertThat(run.stderr()).contains("opentelemetry-javaagent - version").doesNotContain("ERROR");
     assertThat(run.recording("exit").values("jdk.ActiveRecording", "id")).as("its stream and ours").contains(1L, 2L);

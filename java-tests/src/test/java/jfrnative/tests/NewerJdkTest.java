@@ -2,6 +2,10 @@ package jfrnative.tests;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.lang.classfile.ClassFile;
+import java.lang.classfile.ClassModel;
+import java.lang.classfile.ClassTransform;
+import java.lang.constant.MethodTypeDesc;
 import java.net.URI;
 import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;
@@ -16,9 +20,6 @@ import jfrnative.harness.Trait;
 import jfrnative.harness.Vm;
 import jfrnative.harness.VmTest;
 import jfrnative.programs.NewNative;
-import org.objectweb.asm.ClassReader;
-import org.objectweb.asm.ClassWriter;
-import org.objectweb.asm.Opcodes;
 
 @Needs(Trait.JFRNATIVE)
 class NewerJdkTest {
@@ -41,11 +42,11 @@ class NewerJdkTest {
   private static byte[] withNewNative(Vm vm) throws Exception {
     Map<String, String> home = Map.of("java.home", Jdks.home(vm.version(), vm.engine()).toString());
     try (FileSystem image = FileSystems.newFileSystem(URI.create("jrt:/"), home)) {
-      ClassWriter writer = new ClassWriter(0);
-      new ClassReader(Files.readAllBytes(image.getPath("/modules/jdk.jfr", JVM_CLASS))).accept(writer, 0);
-      int access = Opcodes.ACC_PUBLIC | Opcodes.ACC_STATIC | Opcodes.ACC_NATIVE;
-      writer.visitMethod(access, NewNative.NAME, "(D)Ljava/lang/String;", null, null);
-      return writer.toByteArray();
+      ClassModel original = ClassFile.of().parse(image.getPath("/modules/jdk.jfr", JVM_CLASS));
+      int access = ClassFile.ACC_PUBLIC | ClassFile.ACC_STATIC | ClassFile.ACC_NATIVE;
+      MethodTypeDesc type = MethodTypeDesc.ofDescriptor("(D)Ljava/lang/String;");
+      ClassTransform addNative = ClassTransform.endHandler(it -> it.withMethod(NewNative.NAME, type, access, _ -> {}));
+      return ClassFile.of().transformClass(original, addNative);
     }
   }
 }

@@ -112,7 +112,7 @@ class NoHarmTest extends ProgramTest {
     assertThat(recorded.marks()).containsExactlyInAnyOrder("before", "back", "still back", "after");
     // The JDK's parser takes the first chunk's clock for all, so the headers are asked.
     List<Long> starts = recorded.chunks().stream().map(Chunk::startNanos).toList();
-    assertThat(Duration.ofNanos(starts.get(starts.size() - 1) - starts.get(0)))
+    assertThat(Duration.ofNanos(starts.getLast() - starts.getFirst()))
         .isCloseTo(Duration.ofSeconds(Mishaps.JUMP_SECONDS), Duration.ofMinutes(5));
   }
 

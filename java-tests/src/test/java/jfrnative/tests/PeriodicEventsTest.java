@@ -245,7 +245,8 @@ class PeriodicEventsTest extends ProgramTest {
 
   /** From the chunk's first event of a type to its last. */
   private static double seconds(Run run, String type) {
-    return Duration.between(events(run, type).get(0).getStartTime(), last(run, type).getStartTime()).toNanos() / 1e9;
+    RecordedEvent first = events(run, type).getFirst();
+    return Duration.between(first.getStartTime(), last(run, type).getStartTime()).toNanos() / 1e9;
   }
 
   private static String truth(Run run, String name) throws IOException {

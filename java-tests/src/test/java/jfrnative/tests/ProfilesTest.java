@@ -55,9 +55,9 @@ class ProfilesTest extends ProgramTest {
 
     List<RecordedEvent> inNative = recorded.events("jdk.NativeMethodSample");
     assertThat(inNative).map(ProfilesTest::thread).doesNotContain("sleeper", "JFR Thread Sampler");
-    assertThat(inNative).allMatch(event -> event.getStackTrace().getFrames().get(0).getType().equals("Native"));
+    assertThat(inNative).allMatch(event -> event.getStackTrace().getFrames().getFirst().getType().equals("Native"));
     assertThat(of("reader", inNative)).filteredOn(event -> top(event).equals("read0")).hasSizeGreaterThan(20);
-    long millis = Duration.ofNanos(recorded.chunks().get(0).durationNanos()).toMillis();
+    long millis = Duration.ofNanos(recorded.chunks().getFirst().durationNanos()).toMillis();
     assertThat(inNative).as("one in each period").hasSizeLessThan((int) millis / 20 + 3);
   }
 
@@ -86,14 +86,14 @@ class ProfilesTest extends ProgramTest {
     Recorded recorded = run.recording("cpuTimeSamples");
     List<RecordedEvent> samples = of("splitter", recorded.events("jdk.CPUTimeSample"));
     assertThat(samples.stream().mapToLong(event -> event.getDuration("samplingPeriod").toNanos()).sum())
-        .isCloseTo(Long.parseLong(recorded.marks().get(0)), withinPercentage(15));
+        .isCloseTo(Long.parseLong(recorded.marks().getFirst()), withinPercentage(15));
     assertSplit(samples.stream().filter(event -> !event.getBoolean("failed") && !event.getBoolean("biased")).toList(), 20);
   }
 
   @VmTest
   void allocations(Run run) {
     Recorded recorded = run.recording("allocations");
-    String[] truth = recorded.marks().get(0).split(" ");
+    String[] truth = recorded.marks().getFirst().split(" ");
     long bytes = Long.parseLong(truth[0]);
     double seconds = Long.parseLong(truth[1]) / 1e9;
 
@@ -106,8 +106,8 @@ class ProfilesTest extends ProgramTest {
     List<RecordedEvent> inside = of("allocator", recorded.events("jdk.ObjectAllocationInNewTLAB"));
     List<RecordedEvent> outside = of("allocator", recorded.events("jdk.ObjectAllocationOutsideTLAB"));
     assertThat(sum(inside, "tlabSize") + sum(outside, "allocationSize")).isCloseTo(bytes, withinPercentage(15));
-    assertThat(outside.get(0).getLong("allocationSize")).isCloseTo(32 << 20, within(32L));
-    assertThat(methods(outside.get(0))).startsWith("allocateKnownBytes");
+    assertThat(outside.getFirst().getLong("allocationSize")).isCloseTo(32 << 20, within(32L));
+    assertThat(methods(outside.getFirst())).startsWith("allocateKnownBytes");
     Map<String, Long> byClass =
         inside.stream()
             .filter(event -> top(event).equals("allocate"))
@@ -206,7 +206,7 @@ class ProfilesTest extends ProgramTest {
   }
 
   private static String top(RecordedEvent event) {
-    return methods(event).get(0);
+    return methods(event).getFirst();
   }
 
   private static String objectClass(RecordedEvent event) {

@@ -90,6 +90,6 @@ class ShapesTest extends ProgramTest {
     assertThat(methods(recorded.only("test.SelfCommitting"))).startsWith("commitFromWithin", "run");
     RecordedEvent byHand = recorded.only("test.RegisteredByHand");
     assertThat(byHand.getBoolean("registered")).isTrue();
-    return byHand.getStackTrace().getFrames().get(0).getMethod().getType();
+    return byHand.getStackTrace().getFrames().getFirst().getMethod().getType();
   }
 }

@@ -83,7 +83,7 @@ class StartupTest {
       Run run = child.finish().assertExitCode(KILLED_BY_SIGTERM).assertNoWarnings();
       List<Path> dumps = run.files("hotspot-pid-" + run.pid() + "-id-2-*.jfr");
       assertThat(dumps).as("%s", run).hasSize(1);
-      Recorded recorded = run.recording(dumps.get(0));
+      Recorded recorded = run.recording(dumps.getFirst());
       assertThat(recorded.marks()).containsExactly("main");
       assertThat(recorded.values("jdk.ActiveRecording", "id")).contains(1L, 2L);
     }

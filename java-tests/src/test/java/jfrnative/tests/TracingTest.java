@@ -77,7 +77,7 @@ class TracingTest extends ProgramTest {
   @VmTest
   void throttledEventKeepsToItsRate(Run run) {
     Recorded recorded = run.recording("throttledEventKeepsToItsRate");
-    long seconds = 1 + Duration.ofNanos(recorded.chunks().get(0).durationNanos()).toSeconds();
+    long seconds = 1 + Duration.ofNanos(recorded.chunks().getFirst().durationNanos()).toSeconds();
     assertThat(recorded.events("jdk.JavaExceptionThrow")).hasSizeBetween(1, (int) (200 * seconds));
   }
 
@@ -85,7 +85,7 @@ class TracingTest extends ProgramTest {
   void stackFilterDropsTheJdksFrames(Run run) {
     assertThat(run.recording("stackFilterDropsTheJdksFrames").events("jdk.FileWrite"))
         .filteredOn(write -> "filtered".equals(write.getString("path")))
-        .map(write -> methods(write).get(0))
+        .map(write -> methods(write).getFirst())
         .containsExactly("stackFilter");
   }
 

@@ -72,7 +72,7 @@ class ValuesTest extends ProgramTest {
     assertThat(named.get(1).getThreadGroup().getParent().getName()).isEqualTo("main");
 
     List<RecordedThread> committers =
-        List.of(named.get(0), recorded.mark("first twin").getThread(), recorded.mark("second twin").getThread());
+        List.of(named.getFirst(), recorded.mark("first twin").getThread(), recorded.mark("second twin").getThread());
     assertThat(committers).map(RecordedThread::getJavaThreadId).doesNotHaveDuplicates().allMatch(id -> id > 0);
     assertThat(committers).map(RecordedThread::getOSThreadId).doesNotHaveDuplicates().allMatch(id -> id > 0);
   }
@@ -91,7 +91,7 @@ class ValuesTest extends ProgramTest {
     RecordedEvent event = run.recording("times").only(Mark.NAME);
     List<Instant> bounds = Stream.of(event.getString("text").split(" ")).map(Instant::parse).toList();
     Duration clockError = Duration.ofMillis(50);
-    assertThat(event.getStartTime()).isAfter(bounds.get(0).minus(clockError));
+    assertThat(event.getStartTime()).isAfter(bounds.getFirst().minus(clockError));
     assertThat(event.getEndTime()).isBefore(bounds.get(1).plus(clockError));
     assertThat(event.getDuration()).isGreaterThan(Duration.ofMillis(99));
   }
