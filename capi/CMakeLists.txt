@@ -30,7 +30,7 @@ add_custom_command(
   OUTPUT ${archive}
   COMMAND ${CMAKE_CXX_COMPILER} -r -nostdlib -Wl,--force-group-allocation -o whole.o $<TARGET_OBJECTS:jfrnative_capi>
           $<TARGET_OBJECTS:jfrnative_image> $<TARGET_OBJECTS:jfrnative_jni>
-          -Wl,--start-group ${module_files} -Wl,--end-group -l:libstdc++.a
+          -Wl,--start-group ${module_files} -Wl,--end-group -l:libstdc++.a ${JFRNATIVE_STRIP_RUNTIME}
   # Only weak symbols can be made local, and the runtime has some that are "unique".
   COMMAND ${CMAKE_OBJCOPY} --wildcard --weaken-symbol=_Z* whole.o
   COMMAND ${CMAKE_OBJCOPY} --wildcard --keep-global-symbol=jfrnative_* --keep-global-symbol=jfr_*

@@ -20,7 +20,8 @@ endfunction()
 
 # Links TARGET so that it needs nothing but libc at run time.
 function(jfrnative_link_standalone target)
-  target_link_options(${target} PRIVATE -static-libstdc++ -static-libgcc LINKER:--gc-sections LINKER:--as-needed)
+  target_link_options(${target} PRIVATE -static-libstdc++ -static-libgcc LINKER:--gc-sections LINKER:--as-needed
+                      ${JFRNATIVE_STRIP_RUNTIME})
 endfunction()
 
 # jfrnative_jar(NAME [add_jar's arguments...]) builds lib/NAME.jar for the oldest JDK.

@@ -34,4 +34,7 @@ endif()
 if(JFRNATIVE_SANITIZE)
   add_compile_options(-fsanitize=${JFRNATIVE_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer -O1 -g1)
   add_link_options(-fsanitize=${JFRNATIVE_SANITIZE})
+else()
+  # Some builds of the C++ runtime carry 10 MB of debugging information, which the agent jar would unpack at each start.
+  set(JFRNATIVE_STRIP_RUNTIME $<$<CONFIG:Release,MinSizeRel>:-Wl,--strip-debug>)
 endif()
