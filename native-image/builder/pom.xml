@@ -10,7 +10,7 @@
     <dependency>
       <groupId>org.graalvm.nativeimage</groupId>
       <artifactId>svm</artifactId>
-      <version>25.0.2</version>
+      <version>25.0.5.1</version>
     </dependency>
   </dependencies>
 </project>

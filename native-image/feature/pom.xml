@@ -17,7 +17,7 @@
     <dependency>
       <groupId>org.graalvm.nativeimage</groupId>
       <artifactId>svm</artifactId>
-      <version>25.0.2</version>
+      <version>25.0.5.1</version>
       <scope>provided</scope>
     </dependency>
   </dependencies>

@@ -139,14 +139,15 @@ run_builder() {
       --initialize-at-build-time=*) arguments[i]=-H:ClassInitialization=${value//,/:build_time,}:build_time ;;
     esac
   done
-  # An image keeps the builder's encoding of file names.
-  LC_ALL=C.UTF-8 "$jdk/bin/java" -XX:+UnlockExperimentalVMOptions -XX:+EnableJVMCI -XX:-UseJVMCICompiler \
+  # An image keeps the builder's encoding of file names. The compiler would refuse an older update of JDK 25 than its own.
+  LC_ALL=C.UTF-8 JVMCI_VERSION_CHECK=ignore "$jdk/bin/java" \
+    -XX:+UnlockExperimentalVMOptions -XX:+EnableJVMCI -XX:-UseJVMCICompiler \
     -XX:+UseParallelGC -Xss10m -Xshare:off "@$builder/exports" "${java_options[@]}" \
     --add-modules=ALL-DEFAULT --upgrade-module-path "$builder/upgrade" --module-path "$builder/jars" \
     --patch-module "$BUILDER_MODULE=$builder/patch" "--enable-native-access=$BUILDER_MODULE" \
     --sun-misc-unsafe-memory-access=allow \
     -Djava.system.class.loader=com.oracle.svm.hosted.NativeImageSystemClassLoader -Djava.awt.headless=true \
-    -Dcom.oracle.graalvm.isaot=true -Dorg.graalvm.version=25.0.2 -Djdk.reflect.useOldSerializableConstructor=true \
+    -Dcom.oracle.graalvm.isaot=true -Dorg.graalvm.version=25.0.5.1 -Djdk.reflect.useOldSerializableConstructor=true \
     -Dorg.graalvm.nativeimage.imagecode=buildtime -Djdk.internal.lambda.disableEagerInitialization=true \
     -Djava.lang.invoke.MethodHandle.DONT_INLINE_THRESHOLD=-1 -Djava.lang.invoke.MethodHandle.PROFILE_GWT=false \
     --module "$BUILDER_MODULE/com.oracle.svm.hosted.NativeImageGeneratorRunner" \

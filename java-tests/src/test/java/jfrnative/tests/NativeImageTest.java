@@ -49,6 +49,24 @@ class NativeImageTest extends ProgramTest {
   }
 
   @VmTest
+  void settingsOnTheCommandLine(Launch launch) {
+    launch.recorder("-XX:StartFlightRecording:method-profiling=max,+test.Mark#stackTrace=false,filename=set.jfr");
+    Run run = launch.run(Ending.class, Ending.Way.EXIT).assertExitCode(Ending.EXIT_CODE).assertNoWarnings();
+    Recorded recorded = run.recording("set");
+    assertThat(recorded.mark("main").getStackTrace()).isNull();
+    assertThat(recorded.where("jdk.ActiveSetting", "name", "period"))
+        .anySatisfy(setting -> assertThat(setting.getString("value")).isEqualTo("1 ms"));
+  }
+
+  @VmTest
+  void methodFiltersAreIgnoredWithAWarning(Launch launch) {
+    launch.recorder("-XX:StartFlightRecording:method-timing=::main,filename=timed.jfr");
+    Run run = launch.run(Ending.class, Ending.Way.EXIT);
+    assertThat(run.assertExitCode(Ending.EXIT_CODE).stdout()).contains("Method filters are ignored");
+    assertThat(run.recording("timed").marks()).contains("main");
+  }
+
+  @VmTest
   void collections(Run run) {
     Recorded recorded = run.recording("defaultProfile");
     assertThat(recorded.events("jdk.YoungGarbageCollection")).isNotEmpty();

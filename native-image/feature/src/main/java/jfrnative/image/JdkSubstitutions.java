@@ -50,6 +50,23 @@ final class JdkSubstitutions {
     static long getClassId(Class<?> type) {
       return EventPaths.classId(type);
     }
+
+    @Alias
+    static native long[] setMethodTraceFilters(String[] classes, String[] methods, String[] annotations, int[] changes);
+  }
+
+  @TargetClass(className = "jdk.jfr.internal.PlatformEventType")
+  static final class EventType {}
+
+  /** Newer builders delete the JDK's tracer. The native looks at no filter in an image, and only warns. */
+  @TargetClass(className = "jdk.jfr.internal.settings.MethodSetting")
+  static final class MethodFilters {
+    @Substitute
+    private void apply(EventType type, List<String> filters) {
+      if (!filters.isEmpty()) {
+        Jvm.setMethodTraceFilters(null, null, null, null);
+      }
+    }
   }
 
   /** The builder makes the field that these read a constant, which says that there is no recorder. */

@@ -96,10 +96,9 @@ final class VmEvents {
   @Uninterruptible(reason = "Has a buffer on the stack.")
   private static void collected(long id, boolean isComplete, long used, long committed) {
     Pointer text = StackValue.get(3 * LONGEST_CAUSE + 1);
-    int length = cause.length() < LONGEST_CAUSE ? cause.length() :
-          LONGEST_CAUSE;
-          UninterruptibleUtils.String.toModifiedUTF8(cause, length, text, text.add(3 * LONGEST_CAUSE + 1), true, null);
-          Natives.collected(id, text, isComplete, start, usedBefore, committedBefore, used, committed);
+    int length = cause.length() < LONGEST_CAUSE ? cause.length() : LONGEST_CAUSE;
+    UninterruptibleUtils.String.toModifiedUTF8(cause, length, text, text.add(3 * LONGEST_CAUSE + 1), true, null);
+    Natives.collected(id, text, isComplete, start, usedBefore, committedBefore, used, committed);
   }
 
   @TargetClass(className = "com.oracle.svm.core.jfr.JfrTicks")
