@@ -8,7 +8,7 @@
   <packaging>pom</packaging>
 
   <properties>
-    <graalvm.version>25.0.2</graalvm.version>
+    <graalvm.version>25.0.2</graalvm.version> <!-- the last to have espresso-libs-resources -->
   </properties>
 
   <dependencies>

@@ -50,12 +50,12 @@ class NativeImageTest extends ProgramTest {
 
   @VmTest
   void settingsOnTheCommandLine(Launch launch) {
-    launch.recorder("-XX:StartFlightRecording:method-profiling=max,+test.Mark#stackTrace=false,filename=set.jfr");
+    launch.recorder("-XX:StartFlightRecording:locking-threshold=3ms,+test.Mark#stackTrace=false,filename=set.jfr");
     Run run = launch.run(Ending.class, Ending.Way.EXIT).assertExitCode(Ending.EXIT_CODE).assertNoWarnings();
     Recorded recorded = run.recording("set");
     assertThat(recorded.mark("main").getStackTrace()).isNull();
-    assertThat(recorded.where("jdk.ActiveSetting", "name", "period"))
-        .anySatisfy(setting -> assertThat(setting.getString("value")).isEqualTo("1 ms"));
+    assertThat(recorded.where("jdk.ActiveSetting", "name", "threshold"))
+        .anySatisfy(setting -> assertThat(setting.getString("value")).isEqualTo("3 ms"));
   }
 
   @VmTest
