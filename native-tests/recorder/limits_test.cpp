@@ -5,12 +5,14 @@
 namespace jfrnative::test {
 namespace {
 
+// Of a sweep that begins now: one that is under way may have looked at the recorder as it was earlier.
 void finish_sweep(FakeVm& vm) {
-  for (const uint64_t before = vm.recorder.sweeper().finished(); vm.recorder.sweeper().finished() == before;) {
+  while (!vm.recorder.sweeper().is_due()) {
     vm.recorder.constants().add(vm.core().symbol, {{"string", std::string(100'000, 'x')}});
-    vm.recorder.sweep_if_due();
-    std::this_thread::sleep_for(std::chrono::milliseconds(1));
   }
+  const uint64_t before = vm.recorder.sweeper().finished();
+  vm.recorder.sweep_if_due();
+  while (vm.recorder.sweeper().finished() == before) std::this_thread::sleep_for(std::chrono::milliseconds(1));
 }
 
 TEST(Limits, RefuseAnEventThatTheFormatCannotHold) {
