@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include <array>
+#include <thread>
 
 #include "chunk_reader.h"
 #include "fake_jdk.h"
@@ -42,6 +43,14 @@ class FakeVm final : public Host {
     std::vector<Event> events;
     for (const std::string& chunk : chunks) std::ranges::move(read_recording(chunk), std::back_inserter(events));
     return events;
+  }
+
+  // Waits for a sweep that begins now: one that is under way may have looked at the recorder as it was earlier.
+  void sweep() {
+    while (!recorder.sweeper().is_due()) recorder.constants().add(core().symbol, {{"string", std::string(1000, 'x')}});
+    const uint64_t before = recorder.sweeper().finished();
+    recorder.sweep_if_due();
+    while (recorder.sweeper().finished() == before) std::this_thread::yield();
   }
 
   // An event whose stack, class and pooled string are all new, and can be told from its index.

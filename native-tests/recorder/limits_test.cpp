@@ -5,16 +5,6 @@
 namespace jfrnative::test {
 namespace {
 
-// Of a sweep that begins now: one that is under way may have looked at the recorder as it was earlier.
-void finish_sweep(FakeVm& vm) {
-  while (!vm.recorder.sweeper().is_due()) {
-    vm.recorder.constants().add(vm.core().symbol, {{"string", std::string(100'000, 'x')}});
-  }
-  const uint64_t before = vm.recorder.sweeper().finished();
-  vm.recorder.sweep_if_due();
-  while (vm.recorder.sweeper().finished() == before) std::this_thread::sleep_for(std::chrono::milliseconds(1));
-}
-
 TEST(Limits, RefuseAnEventThatTheFormatCannotHold) {
   FakeVm vm;
   testing::internal::CaptureStderr();
@@ -34,7 +24,7 @@ TEST(Limits, KeepPooledStringsWithinTheMemorySize) {
     vm.recorder.constants().define(vm.core().string, key, text);
     vm.recorder.emit(vm.sample, {{"index", key}, {"text", Value::encoded(Bytes{2, static_cast<uint8_t>(key)})}}, {key});
   }
-  finish_sweep(vm);
+  vm.sweep();
   EXPECT_FALSE(vm.recorder.constants().use(vm.core().string, kEvents - 10));
   vm.rotate();
   const std::vector<Event> events = vm.stop();
@@ -53,11 +43,11 @@ TEST(Limits, FreeTheTypeOfAnUnloadedClassAfterItsLastChunk) {
   vm.recorder.commit(Encoder(*vm.recorder.schema().find(600), {}), {}, MayWait::kYes);
   vm.recorder.release_type(600);
   vm.recorder.store_metadata(FakeMetadata().whole());
-  finish_sweep(vm);  // while the event is in a block
+  vm.sweep();  // while the event is in a block
   vm.recorder.flush();
-  finish_sweep(vm);  // and in the open chunk
+  vm.sweep();  // and in the open chunk
   vm.rotate();
-  finish_sweep(vm);
+  vm.sweep();
   EXPECT_EQ(vm.recorder.schema().find(600), nullptr);
   EXPECT_NE(vm.recorder.schema().find(601), nullptr);
   EXPECT_EQ(vm.stop().at(0).at(""), "test.Unloaded");

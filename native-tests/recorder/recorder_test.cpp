@@ -13,14 +13,6 @@ using testing::SizeIs;
 
 constexpr Sweeper::Limits kTinyLimits{.constants = 1, .stacks = 1};
 
-void sweep(FakeVm& vm) {
-  for (const uint64_t before = vm.recorder.sweeper().finished(); vm.recorder.sweeper().finished() == before;) {
-    vm.recorder.constants().add(vm.core().symbol, {{"string", "garbage"}});
-    vm.recorder.sweep_if_due();
-    std::this_thread::yield();
-  }
-}
-
 TEST(Recorder, WritesFieldsByNameAndMissingValuesForTheRest) {
   FakeVm vm;
   vm.start();
@@ -72,8 +64,8 @@ TEST(Recorder, FillsInUnnamedThreadsFromTheirPatternAfterASweep) {
   threads.define_unnamed(constants, group);
   threads.define(constants, 71, {.java_name = "first", .group = group}, Constants::Hold::kYes);
   threads.define(constants, 71, {.java_name = "renamed", .group = group}, Constants::Hold::kNo);
-  sweep(vm);
-  sweep(vm);
+  vm.sweep();
+  vm.sweep();
   for (const Key thread : {70, 71, 0}) vm.recorder.emit(vm.sample, {}, {.thread = thread});
   const std::vector<Event> events = vm.stop();
   EXPECT_EQ(events.at(0).at("eventThread"), "/null/Virtual");
@@ -140,7 +132,7 @@ TEST(Recorder, ResolvesAnEventThatStalledJustBeforeItsCommit) {
   Block* block = vm.recorder.storage().acquire(event.size(), MayWait::kYes);
   const uint8_t* end = std::ranges::copy(event, block->committed()).out;
   for (int i = 0; i < 3; i++) {
-    sweep(vm);
+    vm.sweep();
     vm.rotate();
   }
   EXPECT_FALSE(vm.recorder.constants().use(vm.core().java_class, garbage));

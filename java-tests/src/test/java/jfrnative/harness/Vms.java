@@ -34,9 +34,10 @@ final class Vms {
   /** With this suffix, a VM runs only the tests marked {@link Core}. */
   private static final String CORE_ONLY = ":core";
 
+  /** What fits into CI's time on a slow machine. The stage more_vms of scripts/test has the rest. */
   private static final String DEFAULT =
-      "zero17,stock11,stock17,stock21,stock25,agentpath17:core,agentpath25:core,"
-          + "agentjar17,library17:core,prepared17:core,espresso17:core";
+      "zero17,stock11:core,stock17,stock21:core,stock25,agentpath25:core,"
+          + "agentjar17:core,library17:core,prepared17:core,espresso17:core";
 
   private Vms() {}
 

@@ -20,8 +20,10 @@ import jfrnative.programs.Mishaps;
 import jfrnative.programs.Parcels;
 import jfrnative.readers.Chunk;
 import jfrnative.readers.Recorded;
+import org.junit.jupiter.api.Order;
 
 @Needs(Trait.JFRNATIVE)
+@Order(1) // the longest, and it mostly waits
 class NoHarmTest extends ProgramTest {
   @Override
   protected Run run(Launch launch) {
