@@ -36,7 +36,7 @@ final class Vms {
 
   /** What fits into CI's time on a slow machine. The stage more_vms of scripts/test has the rest. */
   private static final String DEFAULT =
-      "zero17,stock11:core,stock17,stock21:core,stock25,agentpath25:core,"
+      "zero17,stock11:core,stock17:core,stock21:core,stock25,"
           + "agentjar17:core,library17:core,prepared17:core,espresso17:core";
 
   private Vms() {}
