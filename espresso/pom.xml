@@ -8,7 +8,7 @@
   <packaging>pom</packaging>
 
   <properties>
-    <graalvm.version>25.0.2</graalvm.version> <!-- the last to have espresso-libs-resources -->
+    <graalvm.version>25.0.2</graalvm.version> <!-- no later espresso-libs-resources resolves -->
   </properties>
 
   <dependencies>
